@@ -1,0 +1,66 @@
+package result
+
+import "github.com/lamina-http/lamina/bench/internal/stats"
+
+// Ladder says where one request's time goes, on the real engine over a
+// replaying connection. No figure is clamped: a negative one is noise, shown.
+type Ladder struct {
+	Subject
+	Route string `json:"route"`
+	// TableSize is the number of routes registered.
+	TableSize int `json:"tableSize,omitempty"`
+	// TotalNanos is the real example server as a whole.
+	TotalNanos  float64 `json:"totalNanos"`
+	TotalLow    float64 `json:"totalLow"`
+	TotalHigh   float64 `json:"totalHigh"`
+	TotalAllocs float64 `json:"totalAllocs"`
+	// RemainderNanos is TotalNanos less the sum of the layers timed alone.
+	RemainderNanos float64 `json:"remainderNanos"`
+	// Layers are in the order in which they are stacked.
+	Layers []Layer `json:"layers"`
+	// Extras are rungs above the example server, such as a guard. They are no
+	// part of the total.
+	Extras []Layer `json:"extras,omitempty"`
+	Swaps  []Swap  `json:"swaps,omitempty"`
+	// TotalRounds holds each round's raw value of TotalNanos.
+	TotalRounds []float64 `json:"totalRounds,omitempty"`
+}
+
+// Layer is the cost of one layer per request.
+type Layer struct {
+	Name string `json:"name"`
+	// Nanos is the layer timed alone; Low and High bound it.
+	Nanos  float64 `json:"nanos"`
+	Low    float64 `json:"low"`
+	High   float64 `json:"high"`
+	Allocs float64 `json:"allocs"`
+	// Step is the difference between this layer's rung and the one below.
+	Step stats.Estimate `json:"step,omitzero"`
+	// Unresolved is true for a cost inside the noise floor.
+	Unresolved bool `json:"unresolved,omitempty"`
+	// Rounds holds each round's raw value of Nanos.
+	Rounds []float64 `json:"rounds,omitempty"`
+}
+
+// Swap is a peer put in the place of one layer. The embedded Layer bears the
+// peer's name and cost.
+type Swap struct {
+	Replaces string `json:"replaces"`
+	Layer
+}
+
+// Calibration is a middleware of known cost and what the ladder made of it.
+type Calibration struct {
+	InjectedNanos float64 `json:"injectedNanos"`
+	MeasuredNanos float64 `json:"measuredNanos"`
+	Low           float64 `json:"low"`
+	High          float64 `json:"high"`
+}
+
+// NoiseFloor is the gap between two runs of the same variant. A smaller
+// difference is not resolved.
+type NoiseFloor struct {
+	Nanos float64 `json:"nanos"`
+	// ByEngine holds the gap for each engine, where they were measured apart.
+	ByEngine map[string]float64 `json:"byEngine,omitempty"`
+}

@@ -1,0 +1,112 @@
+// Package result defines the file that `lamina bench --json` and
+// `lamina layers --json` write, and reads it back.
+//
+// A format version only gains members: a reader ignores those it does not know,
+// and an absent section was not measured. Names in a file are untrusted text.
+package result
+
+import (
+	"strings"
+	"time"
+)
+
+// FormatVersion is the newest format that this package reads and the one that
+// it writes.
+const FormatVersion = 1
+
+// File is one run.
+type File struct {
+	FormatVersion int       `json:"formatVersion"`
+	StartedAt     time.Time `json:"startedAt"`
+	Seconds       float64   `json:"seconds"`
+	// Stopped says why the run ended early. It is empty for a whole run.
+	Stopped string  `json:"stopped,omitempty"`
+	Machine Machine `json:"machine"`
+	// Versions maps "lamina", "go", runtimes and libraries to their versions.
+	Versions map[string]string `json:"versions"`
+	Settings Settings          `json:"settings"`
+
+	Results  []Result        `json:"results"`
+	Ratios   []Ratio         `json:"ratios,omitempty"`
+	Latency  []LatencyCurve  `json:"latency,omitempty"`
+	Sweep    []Result        `json:"sweep,omitempty"`
+	Startup  []Startup       `json:"startup,omitempty"`
+	Counted  []CountedRun    `json:"counted,omitempty"`
+	Database []DatabaseShare `json:"database,omitempty"`
+	// KernelFloor holds the canned-reply server's row for each route: what a
+	// request costs with no HTTP engine at all.
+	KernelFloor []Result `json:"kernelFloor,omitempty"`
+
+	Ladders     []Ladder     `json:"ladders"`
+	Calibration *Calibration `json:"calibration,omitempty"`
+	NoiseFloor  *NoiseFloor  `json:"noiseFloor,omitempty"`
+
+	Failures []Failure `json:"failures,omitempty"`
+	Skipped  []Skip    `json:"skipped,omitempty"`
+	// Notes say what this machine could not do, such as pinning.
+	Notes []string `json:"notes,omitempty"`
+}
+
+// Machine is where a run took place.
+type Machine struct {
+	OS       string  `json:"os"`
+	Arch     string  `json:"arch"`
+	Kernel   string  `json:"kernel,omitempty"`
+	CPU      string  `json:"cpu,omitempty"`
+	Cores    int     `json:"cores"`
+	MemoryMB float64 `json:"memoryMB,omitempty"`
+}
+
+// Settings is how a run was made.
+type Settings struct {
+	// Command is the command line, less any database URL.
+	Command string `json:"command"`
+	// Preset is "quick", "default", "full" or "published".
+	Preset        string   `json:"preset"`
+	Workloads     []string `json:"workloads,omitempty"`
+	Connections   int      `json:"connections,omitempty"`
+	Rounds        int      `json:"rounds,omitempty"`
+	RoundSeconds  float64  `json:"roundSeconds,omitempty"`
+	WarmupSeconds float64  `json:"warmupSeconds,omitempty"`
+	Pairs         int      `json:"pairs,omitempty"`
+	PairSeconds   float64  `json:"pairSeconds,omitempty"`
+	// ServerCPUs and GeneratorCPUs are empty where nothing could be pinned.
+	ServerCPUs    []int `json:"serverCPUs,omitempty"`
+	GeneratorCPUs []int `json:"generatorCPUs,omitempty"`
+}
+
+// Subject names what was measured.
+type Subject struct {
+	// Server is a style, "bare", "floor" or a peer's name.
+	Server string `json:"server"`
+	Engine string `json:"engine"`
+	// Variant is empty for the defaults, else such as "lean" or "no-schema".
+	Variant string `json:"variant,omitempty"`
+}
+
+// String gives a label such as "express lean (fasthttp)".
+func (s Subject) String() string {
+	label := strings.TrimSpace(s.Server + " " + s.Variant)
+	if s.Engine == "" {
+		return label
+	}
+	return label + " (" + s.Engine + ")"
+}
+
+// Failure is a measurement that was voided. Nothing of it is in any median.
+type Failure struct {
+	Subject
+	Workload string `json:"workload"`
+	Route    string `json:"route,omitempty"`
+	// Kind is such as "refused", "timeout", "wrong status" or "server died".
+	Kind    string `json:"kind"`
+	Count   int64  `json:"count"`
+	Message string `json:"message"`
+}
+
+// Skip is a row that could not be measured on this machine.
+type Skip struct {
+	Subject
+	// Reason says what is missing and how to get it.
+	Reason string `json:"reason"`
+}
