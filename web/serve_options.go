@@ -1,0 +1,124 @@
+package web
+
+import (
+	"crypto/tls"
+	"log/slog"
+	"net"
+	"time"
+)
+
+// ServeOption configures a server. Every adapter takes the same options.
+type ServeOption func(*ServeConfig)
+
+// ServeConfig is what a list of [ServeOption] amounts to, for the authors of
+// adapters. Each field is described by the option that sets it.
+type ServeConfig struct {
+	HeaderTimeout   time.Duration
+	BodyTimeout     time.Duration
+	WriteTimeout    time.Duration
+	IdleTimeout     time.Duration
+	MaxHeaderBytes  int
+	MaxConns        int
+	TLS             *tls.Config
+	H2C             bool
+	Logger          *slog.Logger
+	ShutdownDelay   time.Duration
+	ShutdownTimeout time.Duration
+	OnListen        func(net.Addr)
+	PortableConn    bool
+}
+
+// NewServeConfig applies the options to the defaults.
+func NewServeConfig(opts ...ServeOption) ServeConfig {
+	config := ServeConfig{
+		HeaderTimeout:   10 * time.Second,
+		BodyTimeout:     30 * time.Second,
+		WriteTimeout:    30 * time.Second,
+		IdleTimeout:     75 * time.Second,
+		MaxHeaderBytes:  16 << 10,
+		ShutdownTimeout: 25 * time.Second,
+	}
+	for _, apply := range opts {
+		if apply != nil {
+			apply(&config)
+		}
+	}
+	return config
+}
+
+// WithHeaderTimeout bounds the time from a new connection, or from the first
+// byte of a later request, to the end of the headers. The default is 10 s, and 0
+// is no limit.
+func WithHeaderTimeout(d time.Duration) ServeOption {
+	return func(c *ServeConfig) { c.HeaderTimeout = d }
+}
+
+// WithBodyTimeout bounds each wait for more of a request body, so an upload that
+// makes progress is never cut. A stalled one fails with status 408. The default
+// is 30 s, and 0 is no limit.
+func WithBodyTimeout(d time.Duration) ServeOption {
+	return func(c *ServeConfig) { c.BodyTimeout = d }
+}
+
+// WithWriteTimeout bounds each wait for a client to take more of a reply, so a
+// download that makes progress is never cut. The default is 30 s, and 0 is no
+// limit.
+func WithWriteTimeout(d time.Duration) ServeOption {
+	return func(c *ServeConfig) { c.WriteTimeout = d }
+}
+
+// WithIdleTimeout bounds the wait for the next request on a kept connection. The
+// default is 75 s, longer than that of common load balancers, and 0 is no limit.
+func WithIdleTimeout(d time.Duration) ServeOption {
+	return func(c *ServeConfig) { c.IdleTimeout = d }
+}
+
+// WithMaxHeaderBytes sets the size of the request line and headers past which a
+// request is refused with status 431. The default is 16 KiB.
+func WithMaxHeaderBytes(n int) ServeOption {
+	return func(c *ServeConfig) { c.MaxHeaderBytes = n }
+}
+
+// WithMaxConns caps the number of open connections. Further clients wait in the
+// system's accept queue. The default, 0, is no cap.
+func WithMaxConns(n int) ServeOption {
+	return func(c *ServeConfig) { c.MaxConns = n }
+}
+
+// WithTLS serves HTTPS. On net/http it offers HTTP/2 as well, unless
+// config.NextProtos leaves "h2" out.
+func WithTLS(config *tls.Config) ServeOption {
+	return func(c *ServeConfig) { c.TLS = config }
+}
+
+// WithH2C also accepts HTTP/2 without TLS, from clients that start with it.
+// Only net/http can; fasthttp refuses to start with this option.
+func WithH2C() ServeOption {
+	return func(c *ServeConfig) { c.H2C = true }
+}
+
+// WithLogger sets the logger for failures. The default is slog.Default.
+func WithLogger(logger *slog.Logger) ServeOption {
+	return func(c *ServeConfig) { c.Logger = logger }
+}
+
+// WithShutdownDelay keeps the server accepting for that long after its context
+// has ended, with [Conn.Draining] set, so that a load balancer can notice. The
+// default is none.
+func WithShutdownDelay(d time.Duration) ServeOption {
+	return func(c *ServeConfig) { c.ShutdownDelay = d }
+}
+
+// WithShutdownTimeout bounds the wait, after the listener has closed, for
+// requests in flight. Past it, their contexts are cancelled and their
+// connections closed. The stop hooks then get as long again. The default is
+// 25 s, and 0 is no limit.
+func WithShutdownTimeout(d time.Duration) ServeOption {
+	return func(c *ServeConfig) { c.ShutdownTimeout = d }
+}
+
+// WithOnListen has f called with the server's address once it listens, which is
+// how to learn the port that ":0" chose.
+func WithOnListen(f func(net.Addr)) ServeOption {
+	return func(c *ServeConfig) { c.OnListen = f }
+}

@@ -1,0 +1,88 @@
+package web
+
+import (
+	"errors"
+	"io"
+	"net/http"
+	"net/url"
+)
+
+// TakeOver lets h write the reply, once the handler chain has returned. It
+// starts with the headers set so far, chooses its own status, and on net/http
+// may hijack the connection. It sees the whole path, so use http.StripPrefix if
+// it expects less, and its body is limited like any other.
+//
+// Because h decodes and tidies paths by its own rules, a path that
+// [Exchange.SubPath] refuses is refused here too.
+func (x *Exchange) TakeOver(h http.Handler) error {
+	if h == nil {
+		return errors.New("web: TakeOver needs a handler")
+	}
+	if _, err := plainPath(x.Path()); err != nil {
+		return err
+	}
+	return x.setReply(FormTakeOver, "", func(r *Reply) { r.mounted = h })
+}
+
+// HandOver runs a reply of [FormTakeOver] on w, after copying the reply's
+// headers to it. An engine that has an *http.Request passes it as original, and
+// any other passes nil. An error means that the handler panicked: the adapter
+// must answer 500 if nothing has been written, and else break the connection.
+func (r *Reply) HandOver(w http.ResponseWriter, original *http.Request) (err error) {
+	for _, field := range r.Header {
+		w.Header().Add(field.Name, field.Value)
+	}
+	if r.ContentType != "" {
+		w.Header().Set("Content-Type", r.ContentType)
+	}
+	defer func() {
+		if p, ok := errors.AsType[*PanicError](err); ok && p.Value != any(http.ErrAbortHandler) {
+			r.x.logError("mounted handler failed", err)
+		}
+	}()
+	defer Recover(&err)
+	r.mounted.ServeHTTP(w, r.x.standardRequest(original))
+	return nil
+}
+
+func (x *Exchange) standardRequest(original *http.Request) *http.Request {
+	if original == nil {
+		original = x.describeRequest()
+	}
+	req := original.WithContext(x.Context())
+	req.Body = http.NoBody
+	if body := x.RawBody(); body != http.NoBody {
+		req.Body = io.NopCloser(body)
+	}
+	x.mu.Lock()
+	defer x.mu.Unlock()
+	if x.extras != nil && x.extras.cachedBody != nil {
+		req.Header = req.Header.Clone()
+		req.Header.Del("Content-Encoding")
+		req.Header.Del("Content-Length")
+		req.ContentLength = int64(len(x.extras.cachedBody))
+	}
+	return req
+}
+
+func (x *Exchange) describeRequest() *http.Request {
+	conn, header := x.Conn(), x.Headers()
+	path, _ := url.PathUnescape(x.Path()) // TakeOver has checked the escapes
+	req := &http.Request{
+		Method:        x.method,
+		URL:           &url.URL{Path: path, RawQuery: x.RawQuery()},
+		RequestURI:    x.target,
+		Proto:         conn.Proto,
+		Header:        header,
+		Host:          header.Get("Host"),
+		ContentLength: x.ContentLength(),
+		RemoteAddr:    conn.RemoteAddr,
+		TLS:           conn.TLS,
+	}
+	if req.URL.EscapedPath() != x.Path() {
+		req.URL.RawPath = x.Path()
+	}
+	req.ProtoMajor, req.ProtoMinor, _ = http.ParseHTTPVersion(conn.Proto)
+	header.Del("Host")
+	return req
+}
