@@ -1,0 +1,93 @@
+// Package compress compresses replies, streams included, with zstd, gzip or br.
+//
+// Do not compress a reply that holds a secret beside text that an attacker
+// chooses: its size gives the secret away. "Cache-Control: no-transform" exempts one.
+package compress
+
+import (
+	"context"
+	"net/http"
+	"strconv"
+	"strings"
+
+	"github.com/lamina-http/lamina/web"
+)
+
+// Config says what to compress. The zero value is ready.
+type Config struct {
+	// MinBytes is the size below which a reply is left alone. The default is 1024.
+	MinBytes int
+	// Compressible judges a media type, given in lower case without parameters.
+	// The default accepts text, JSON, XML and scripts, but not server-sent events.
+	Compressible func(mediaType string) bool
+}
+
+// New returns the middleware.
+func New(config Config) web.Middleware {
+	if config.MinBytes <= 0 {
+		config.MinBytes = 1024
+	}
+	if config.Compressible == nil {
+		config.Compressible = isText
+	}
+	codings := newCodings()
+	return func(next web.Handler) web.Handler {
+		return web.HandlerFunc(func(x *web.Exchange) error {
+			if err := next.Serve(x); err != nil || !config.applies(x) {
+				return err
+			}
+			x.Vary("Accept-Encoding")
+			if coding := negotiate(codings, x.HeaderValues("Accept-Encoding")); coding != nil {
+				return config.compress(x, coding)
+			}
+			return nil
+		})
+	}
+}
+
+func isText(mediaType string) bool {
+	for _, suffix := range [...]string{"json", "/xml", "+xml", "javascript", "/wasm", "yaml"} {
+		if strings.HasSuffix(mediaType, suffix) {
+			return true
+		}
+	}
+	return strings.HasPrefix(mediaType, "text/") && mediaType != "text/event-stream"
+}
+
+func (c *Config) applies(x *web.Exchange) bool {
+	if status := x.Status(); status == http.StatusNoContent || status == http.StatusPartialContent {
+		return false
+	}
+	mediaType, _, _ := strings.Cut(x.ReplyHeader("Content-Type"), ";")
+	return c.Compressible(strings.ToLower(strings.TrimSpace(mediaType))) &&
+		x.ReplyHeader("Content-Encoding") == "" &&
+		!strings.Contains(x.ReplyHeader("Cache-Control"), "no-transform")
+}
+
+func (c *Config) compress(x *web.Exchange, coding *coding) (err error) {
+	if x.Status() == http.StatusNotModified {
+		return nil
+	}
+	if declared, err := strconv.Atoi(x.ReplyHeader("Content-Length")); err == nil && declared < c.MinBytes {
+		return nil
+	}
+	done := x.WrapStream(func(write web.StreamFunc) web.StreamFunc {
+		return func(ctx context.Context, w web.StreamWriter) error { return coding.stream(ctx, w, write) }
+	})
+	x.ViewReply(func(body []byte) {
+		if done = len(body) >= c.MinBytes; done {
+			err = x.Encode(x.ReplyHeader("Content-Type"), func(dst []byte) ([]byte, error) { return coding.append(dst, body) })
+		}
+	})
+	if !done || err != nil {
+		return err
+	}
+	x.SetHeader("Content-Encoding", coding.name)
+	x.DeleteHeader("Content-Length")
+	x.DeleteHeader("Accept-Ranges")
+	// A strong tag promises the same bytes.
+	if tag := x.ReplyHeader("ETag"); strings.HasPrefix(tag, `"`) {
+		x.SetHeader("ETag", "W/"+tag)
+	}
+	return nil
+}

@@ -1,0 +1,115 @@
+// Package proxy believes the X-Forwarded headers of the proxies that you name.
+// Without it, Lamina believes none.
+package proxy
+
+import (
+	"errors"
+	"fmt"
+	"net/netip"
+	"slices"
+	"strings"
+
+	"github.com/lamina-http/lamina/web"
+)
+
+// Config names the proxies.
+type Config struct {
+	// Trusted lists addresses, networks such as "10.0.0.0/8", "loopback",
+	// and "unix" for the peers of a Unix socket.
+	Trusted []string
+	// ForwardedHost believes X-Forwarded-Host too. Set it only if the proxy
+	// writes that header; many pass the client's on.
+	ForwardedHost bool
+}
+
+type trust struct {
+	networks      []netip.Prefix
+	unix          bool
+	forwardedHost bool
+}
+
+// New returns middleware that corrects web.Exchange.Client. The client is the
+// last address in X-Forwarded-For that is not a trusted proxy; what stands
+// before it is the client's own claim. The scheme is the last of X-Forwarded-Proto.
+func New(config Config) (web.Middleware, error) {
+	if len(config.Trusted) == 0 {
+		return nil, errors.New("proxy: Trusted is empty; list the proxies' addresses")
+	}
+	t := &trust{forwardedHost: config.ForwardedHost}
+	for _, entry := range config.Trusted {
+		if err := t.add(entry); err != nil {
+			return nil, err
+		}
+	}
+	return func(next web.Handler) web.Handler {
+		return web.HandlerFunc(func(x *web.Exchange) error {
+			t.apply(x)
+			return next.Serve(x)
+		})
+	}, nil
+}
+
+func (t *trust) add(entry string) error {
+	if addr, ok := parseAddr(entry); ok {
+		t.networks = append(t.networks, netip.PrefixFrom(addr, addr.BitLen()))
+	} else if network, err := netip.ParsePrefix(entry); err == nil {
+		t.networks = append(t.networks, network)
+	} else if entry == "loopback" {
+		t.networks = append(t.networks, netip.MustParsePrefix("127.0.0.0/8"), netip.MustParsePrefix("::1/128"))
+	} else if entry == "unix" {
+		t.unix = true
+	} else {
+		return fmt.Errorf(`proxy: %q is not an address, a network, "loopback" or "unix"`, entry)
+	}
+	return nil
+}
+
+func (t *trust) covers(addr netip.Addr) bool {
+	return slices.ContainsFunc(t.networks, func(network netip.Prefix) bool { return network.Contains(addr) })
+}
+
+func (t *trust) apply(x *web.Exchange) {
+	if peer, isIP := parseAddr(x.Conn().RemoteAddr); isIP && !t.covers(peer) || !isIP && !t.unix {
+		return
+	}
+	client := x.Client()
+	for _, hop := range slices.Backward(items(x, "X-Forwarded-For")) {
+		addr, ok := parseAddr(hop)
+		if ok {
+			client.IP = addr.String()
+		}
+		if !ok || !t.covers(addr) {
+			break
+		}
+	}
+	if scheme := strings.ToLower(lastItem(x, "X-Forwarded-Proto")); scheme == "http" || scheme == "https" {
+		client.Scheme = scheme
+	}
+	if host := lastItem(x, "X-Forwarded-Host"); t.forwardedHost && host != "" {
+		client.Host = host
+	}
+	x.SetClient(client)
+}
+
+func items(x *web.Exchange, header string) []string {
+	return strings.Split(strings.Join(x.HeaderValues(header), ","), ",")
+}
+
+func lastItem(x *web.Exchange, header string) string {
+	list := items(x, header)
+	return strings.TrimSpace(list[len(list)-1])
+}
+
+// parseAddr reads an address with or without a port.
+func parseAddr(text string) (netip.Addr, bool) {
+	text = strings.TrimSpace(text)
+	addr, err := netip.ParseAddr(text)
+	if err != nil {
+		withPort, err := netip.ParseAddrPort(text)
+		if err != nil {
+			return netip.Addr{}, false
+		}
+		addr = withPort.Addr()
+	}
+	return addr.Unmap().WithZone(""), true
+}

@@ -1,0 +1,26 @@
+package signedcookie_test
+
+import (
+	"fmt"
+	"log"
+	"net/http"
+
+	"github.com/lamina-http/lamina/adapters/memory"
+	"github.com/lamina-http/lamina/web"
+	"github.com/lamina-http/lamina/web/middleware/signedcookie"
+)
+
+func Example() {
+	signer, err := signedcookie.New(signedcookie.Config{Secrets: []string{"read 32 random bytes from a vault"}})
+	if err != nil {
+		log.Fatal(err)
+	}
+	client := memory.New(web.HandlerFunc(func(x *web.Exchange) error {
+		theme, _ := signer.Get(x, "theme")
+		signer.Set(x, http.Cookie{Name: "theme", Value: "dark"})
+		return x.SendString(web.TypeText, theme)
+	}))
+	cookie := client.Get("/").Header.Get("Set-Cookie")
+	fmt.Printf("%q %q\n", client.Get("/", "Cookie", cookie).Body, client.Get("/", "Cookie", "theme=dark").Body)
+	// Output: "dark" ""
+}
