@@ -1,0 +1,113 @@
+package peers
+
+import (
+	"encoding/json"
+	"net/http"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/lamina-http/lamina/servers/examples/model"
+)
+
+func TestEveryPeerServesTheBenchApp(t *testing.T) {
+	for _, peer := range manifest(t) {
+		t.Run(peer.Name, func(t *testing.T) {
+			s := peer.start(t)
+			checkIdentity(t, s, peer)
+			checkReplies(t, s, peer)
+			checkEcho(t, s)
+			checkOrderRules(t, s, "/validate")
+			checkOrderRules(t, s, "/query")
+			assert.Equal(t, http.StatusNotFound, s.call(t, "/db/list", "").status, "without a database")
+		})
+	}
+}
+
+func checkIdentity(t *testing.T, s server, peer entry) {
+	var identity struct {
+		Server, Engine string
+		Versions       map[string]string
+	}
+	require.NoError(t, json.Unmarshal([]byte(s.call(t, "/__whoami", "").body), &identity))
+	assert.Equal(t, peer.Name, identity.Server)
+	assert.Equal(t, peer.Engine, identity.Engine)
+	assert.NotEmpty(t, identity.Versions[peer.Runtime])
+}
+
+func checkReplies(t *testing.T, s server, peer entry) {
+	for _, c := range []struct{ route, target, body, want string }{
+		{"/json", "/json", "", `{"hello":"world"}`},
+		{"/users/:id", "/users/42", "", `{"id":"42"}`},
+		{"/users/:id", "/users/ada", "", `{"id":"ada"}`},
+		{"/search/:id", "/search/7?q=desk+lamp%21", "", `{"id":"7","q":"desk lamp!"}`},
+		{"/search/:id", "/search/8", "", `{"id":"8","q":""}`},
+		{"/validate", "/validate", model.OrderJSON, model.OrderJSON},
+		{"/query", "/query", model.OrderJSON, model.OrderJSON},
+		{"/static/:id", "/static/1", "", model.UserJSON},
+		{"/list", "/list", "", model.UsersJSON},
+	} {
+		assert.Contains(t, peer.Routes, c.route)
+		assert.Equal(t, reply{http.StatusOK, "application/json", c.want}, s.call(t, c.target, c.body), c.target)
+	}
+}
+
+// checkEcho compares by value, since a Go map forgets the order of keys.
+func checkEcho(t *testing.T, s server) {
+	for _, body := range []string{model.EchoJSON, model.OrderJSON, `[1, {"a": null}, "é"]`} {
+		got := s.call(t, "/echo", body)
+		assert.Equal(t, http.StatusOK, got.status)
+		assert.JSONEq(t, body, got.body)
+		assert.NotContains(t, got.body, `": `, "the body must be encoded again, not copied")
+	}
+	assert.Equal(t, http.StatusBadRequest, s.call(t, "/echo", `{"a":`).status)
+}
+
+func checkOrderRules(t *testing.T, s server, target string) {
+	edited := func(old, replacement string) string {
+		require.Contains(t, model.OrderJSON, old)
+		return strings.Replace(model.OrderJSON, old, replacement, 1)
+	}
+	long := func(n int) string { return strings.Repeat("x", n) }
+
+	for _, c := range []struct{ field, old, replacement string }{
+		{"id", `"ord_7Hq2kLm9"`, `""`},
+		{"id", `ord_7Hq2kLm9`, long(41)},
+		{"id", `88123`, `0`},
+		{"name", `Zoë Example`, long(101)},
+		{"email", `zoe@example.com`, `zoe`},
+		{"vip", `,"vip":true`, ``},
+		{"currency", `EUR`, `JPY`},
+		{"placedAt", `"placedAt":"2026-10-17T09:30:00Z",`, ``},
+		{"sku", `SKU-1037`, long(33)},
+		{"title", `Desk lamp`, long(201)},
+		{"quantity", `"quantity":2`, `"quantity":0`},
+		{"quantity", `"quantity":5`, `"quantity":1000`},
+		{"price", `9.5`, `-1`},
+		{"price", `"price":74,`, ``},
+		{"gift", `,"gift":true`, ``},
+		{"city", `"city":"Lisbon",`, ``},
+		{"country", `"PT"`, `"PRT"`},
+		{"tags", `"web",`, strings.Repeat(`"web",`, 19)},
+		{"tags", `"tags":["web","priority","returning"],`, ``},
+		{"note", `Leave`, long(1000)},
+		// Decoders word these in their own ways, not all of which name the field.
+		{"", `2026-10-17T09:30:00Z`, `yesterday`},
+		{"", `"quantity":2`, `"quantity":"2"`},
+		{"", `"currency"`, `"extra":1,"currency"`},
+		{"", `"sku"`, `"extra":1,"sku"`},
+		{"", `"shipping":{`, `"shipping":{{`},
+	} {
+		got := s.call(t, target, edited(c.old, c.replacement))
+		assert.Equal(t, http.StatusBadRequest, got.status, "%s with %s as %.40s", target, c.old, c.replacement)
+		assert.Contains(t, got.body, c.field)
+	}
+
+	// These are zero in Go, yet allowed.
+	for old, replacement := range map[string]string{`9.5`: `0`, `Desk lamp`: ``, `"web","priority","returning"`: ``} {
+		body := edited(old, replacement)
+		assert.Equal(t, reply{http.StatusOK, "application/json", body}, s.call(t, target, body))
+	}
+}
