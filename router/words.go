@@ -1,0 +1,68 @@
+package router
+
+// Paths are read eight bytes at a time, as little-endian words.
+
+const (
+	ones     = 0x0101010101010101
+	highBits = 0x80 * ones
+	caseBits = 0x20 * ones
+	slashes  = '/' * ones
+	percents = '%' * ones
+)
+
+func word(s string) uint64 {
+	_ = s[7]
+	return uint64(s[0]) | uint64(s[1])<<8 | uint64(s[2])<<16 | uint64(s[3])<<24 |
+		uint64(s[4])<<32 | uint64(s[5])<<40 | uint64(s[6])<<48 | uint64(s[7])<<56
+}
+
+// lastWord returns the last eight bytes of s, after zeros if s is shorter.
+func lastWord(s string) (w uint64) {
+	if len(s) >= 8 {
+		return word(s[len(s)-8:])
+	}
+	for i := range len(s) {
+		w = w>>8 | uint64(s[i])<<56
+	}
+	return w
+}
+
+// zeroBytes sets the high bit of the first zero byte of w, and no bit below it.
+func zeroBytes(w uint64) uint64 { return (w - ones) &^ w & highBits }
+
+// isPlain reports whether s is ASCII without a percent sign, and so its own
+// decoding. last is lastWord(s).
+func isPlain(s string, last uint64) bool {
+	// A byte under 0x80 gains its high bit from the subtraction only if it is '%'.
+	odd := last | (last ^ percents - ones)
+	for ; len(s) > 8; s = s[8:] {
+		w := word(s)
+		odd |= w | (w ^ percents - ones)
+	}
+	return odd&highBits == 0
+}
+
+func lower(c byte) byte {
+	if c-'A' < 26 {
+		return c | 0x20
+	}
+	return c
+}
+
+// hasText reports whether s starts with text, which is in lower case if fold.
+func hasText(s, text string, fold bool) bool {
+	if len(s) < len(text) {
+		return false
+	}
+	if !fold {
+		return s[:len(text)] == text
+	}
+	for i := range len(text) {
+		if lower(s[i]) != text[i] {
+			return false
+		}
+	}
+	return true
+}
+
+func atBoundary(path string, i int) bool { return i == len(path) || path[i] == '/' }
