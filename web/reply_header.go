@@ -41,7 +41,7 @@ func (x *Exchange) SetStatus(status int) {
 // SetHeader sets a reply header, replacing any of that name. A name or value
 // that HTTP forbids, such as one with a line break, fails the request with
 // status 500. Content-Length counts only for a stream, Connection only if it
-// says "close", and Transfer-Encoding never.
+// says "close", and Transfer-Encoding and Trailer never.
 func (x *Exchange) SetHeader(name, value string) {
 	x.changeHead(func(r *Reply) {
 		r.delete(name)
@@ -148,7 +148,7 @@ func (r *Reply) add(name, value string) {
 		r.Length = int64(length)
 	case sameName(name, "Connection"):
 		r.Close = r.Close || strings.EqualFold(value, "close")
-	case sameName(name, "Transfer-Encoding"):
+	case sameName(name, "Transfer-Encoding"), sameName(name, "Trailer"):
 	default:
 		r.Header = append(r.Header, Field{name, value})
 	}

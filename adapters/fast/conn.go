@@ -1,0 +1,116 @@
+package fast
+
+import (
+	"context"
+	"crypto/tls"
+	"net"
+	"time"
+
+	"github.com/valyala/fasthttp"
+
+	"github.com/lamina-http/lamina/adapters/internal/server"
+)
+
+// conn is the connection that fasthttp sees, and the web.Source of the request
+// that is under way on it.
+type conn struct {
+	wire
+	tracked *server.Conn
+	server  *server.Server
+	secure  *tls.Conn // nil without TLS
+
+	request request
+	body    bodyReader
+	lent    *[]byte // the reply's body, until fasthttp has written it
+	parsing bool    // fasthttp has begun a request but not called the handler
+	muted   bool    // what fasthttp writes is dropped
+
+	// early is the first byte of the next request, if the watcher came across it.
+	early    [1]byte
+	hasEarly bool
+
+	// These are made when first asked for.
+	ctx      context.Context
+	cancel   context.CancelFunc
+	remote   string
+	tlsState *tls.ConnectionState
+}
+
+// wire carries HTTP in the clear: it is the tracked connection, or TLS over it.
+type wire = net.Conn
+
+func connOf(ctx *fasthttp.RequestCtx) *conn { return ctx.Conn().(*conn) }
+
+func (c *conn) enter(state fasthttp.ConnState) {
+	switch state {
+	case fasthttp.StateActive:
+		c.parsing = true
+		c.tracked.AwaitHead()
+	case fasthttp.StateIdle:
+		c.muted = false
+		c.returnBuffer()
+		c.tracked.AwaitRequest()
+	default:
+	}
+}
+
+func (c *conn) release() {
+	c.returnBuffer()
+	if c.cancel != nil {
+		c.cancel()
+	}
+	_ = c.Close() // fasthttp has done it, unless a handler ended the goroutine
+}
+
+func (c *conn) Read(p []byte) (int, error) {
+	switch {
+	case c.body.onlyBuffered:
+		return 0, nil
+	case c.parsing && len(p) == c.server.Config.MaxHeaderBytes:
+		// An unfinished head would still be in the buffer, so this is for the body.
+		return c.lendByte(p), nil
+	case c.body.owesByte:
+		if _, err := c.readOwedByte(); err != nil {
+			return 0, err
+		}
+	case c.hasEarly && len(p) > 0:
+		p[0], c.hasEarly = c.early[0], false
+		return 1, nil
+	}
+	return c.wire.Read(p)
+}
+
+func (c *conn) Write(p []byte) (int, error) {
+	if c.muted {
+		return len(p), nil
+	}
+	return c.wire.Write(p)
+}
+
+// watch calls left if the client goes away before stop is called. Nothing else
+// may read meanwhile.
+func (c *conn) watch(left func(error)) (stop func()) {
+	c.tracked.AwaitNothing()
+	done := make(chan struct{})
+	go func() {
+		defer close(done)
+		if c.hasEarly {
+			return
+		}
+		n, err := c.wire.Read(c.early[:])
+		if c.hasEarly = n == 1; n == 0 && err != nil && !timedOut(err) {
+			left(context.Canceled)
+		}
+	}()
+	return func() {
+		// These fail only on a closed connection, whose read has ended anyway.
+		_ = c.SetReadDeadline(time.Unix(1, 0))
+		<-done
+		_ = c.SetReadDeadline(time.Time{})
+	}
+}
+
+func timedOut(err error) bool {
+	known, ok := err.(net.Error) //nolint:errorlint // a net.Conn's own error
+	return ok && known.Timeout()
+}

@@ -1,0 +1,123 @@
+package nethttp
+
+import (
+	"context"
+	"io"
+	"log/slog"
+	"net/http"
+	"sync/atomic"
+	"time"
+
+	"github.com/lamina-http/lamina/adapters/internal/server"
+	"github.com/lamina-http/lamina/adapters/internal/stdreq"
+	"github.com/lamina-http/lamina/web"
+)
+
+// request is the web.Source of one request, and sends its reply.
+type request struct {
+	handler *handler
+	w       http.ResponseWriter
+	r       *http.Request
+	conn    *server.Conn // nil on a server of the caller's
+	// unread is the size of the body that is still to come, or -1 if unknown.
+	unread atomic.Int64
+	// multiplexed is set for HTTP/2 on our own server. One stream can stall while
+	// its connection does not, so each has deadlines of its own.
+	multiplexed bool
+	hijacked    bool
+}
+
+func (q *request) attach(conn *server.Conn) {
+	q.conn, q.multiplexed = conn, q.r.ProtoMajor > 1
+	if q.multiplexed {
+		conn.Multiplexed()
+	}
+	if secure, ok := conn.ListenerTLS(); ok {
+		state := secure.ConnectionState()
+		q.r.TLS = &state
+	}
+}
+
+func (q *request) expectBody() {
+	q.unread.Store(q.r.ContentLength)
+	if q.conn != nil && !q.multiplexed {
+		q.conn.AwaitBody()
+	}
+}
+
+func (q *request) Header(name string) string         { return stdreq.Header(q.r, name) }
+func (q *request) HeaderValues(name string) []string { return stdreq.HeaderValues(q.r, name) }
+func (q *request) Headers() http.Header              { return stdreq.Headers(q.r) }
+func (q *request) Context() context.Context          { return q.r.Context() }
+func (q *request) Logger() *slog.Logger              { return q.handler.logger }
+
+func (q *request) ContentLength() int64 {
+	if q.r.Body == nil {
+		return 0
+	}
+	return q.r.ContentLength
+}
+
+func (q *request) Conn() web.Conn {
+	s := q.handler.server
+	return web.Conn{RemoteAddr: q.r.RemoteAddr, Proto: q.r.Proto, TLS: q.r.TLS, Draining: s != nil && s.Draining()}
+}
+
+func (q *request) ReadBody(p []byte) (int, error) {
+	if q.multiplexed && q.handler.server.Config.BodyTimeout > 0 {
+		control := http.NewResponseController(q.w)
+		_ = control.SetReadDeadline(time.Now().Add(q.handler.server.Config.BodyTimeout)) // HTTP/2 supports it
+		defer func() { _ = control.SetReadDeadline(time.Time{}) }()
+	}
+	n, err := q.r.Body.Read(p)
+	left := q.unread.Load()
+	switch {
+	case err == io.EOF || left == int64(n):
+		q.unread.Store(0)
+		if q.conn != nil && !q.multiplexed {
+			q.conn.AwaitNothing()
+		}
+	case left > 0:
+		q.unread.Store(left - int64(n))
+	}
+	return n, err
+}
+
+func (q *request) InterruptBody() {
+	switch {
+	case q.r.ProtoMajor > 1:
+		_ = q.r.Body.Close() // breaks the stream's pipe, and cannot fail
+	case q.conn != nil:
+		q.conn.StopReading()
+	default:
+		// Under a wrapper that hides deadlines, the read ends when the client's does.
+		_ = http.NewResponseController(q.w).SetReadDeadline(time.Unix(1, 0))
+	}
+}
+
+// drainBody drops a short unread body, which keeps the connection usable. A
+// client that is waiting to be asked for its body is not asked.
+func (q *request) drainBody() {
+	left := q.unread.Load()
+	if left <= 0 || left > server.MaxDrain || q.r.ProtoMajor != 1 || q.r.Header["Expect"] != nil {
+		return
+	}
+	_, _ = io.CopyN(io.Discard, bodyReader{q}, left) // a failure leaves unread set
+}
+
+type bodyReader struct{ q *request }
+
+func (b bodyReader) Read(p []byte) (int, error) { return b.q.ReadBody(p) }
+
+// finish prepares for what net/http does once the handler has returned.
+func (q *request) finish() {
+	switch {
+	case q.conn == nil || q.hijacked:
+	case q.multiplexed:
+		q.limitWrite(true) // for the last flush
+	case q.unread.Load() != 0:
+		q.conn.StopReading() // closing drops the rest, for a bounded time
+	case q.r.Close:
+		q.conn.Settle()
+	}
+}
