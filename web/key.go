@@ -13,6 +13,14 @@ type keyed struct {
 	value any
 }
 
+// Carrier is an [*Exchange], or a style's request object, which holds one.
+type Carrier interface {
+	Exchange() *Exchange
+}
+
+// Exchange returns x, which makes it a [Carrier].
+func (x *Exchange) Exchange() *Exchange { return x }
+
 // NewKey returns a new key. The name is for people only.
 func NewKey[T any](name string) *Key[T] { return &Key[T]{keyID{name}} }
 
@@ -20,7 +28,8 @@ func NewKey[T any](name string) *Key[T] { return &Key[T]{keyID{name}} }
 func (k *Key[T]) String() string { return k.id.name }
 
 // Set stores a value on the request.
-func (k *Key[T]) Set(x *Exchange, value T) {
+func (k *Key[T]) Set(request Carrier, value T) {
+	x := request.Exchange()
 	x.mu.Lock()
 	defer x.mu.Unlock()
 	extras := x.more()
@@ -35,7 +44,8 @@ func (k *Key[T]) Set(x *Exchange, value T) {
 
 // Get returns the value stored on the request. It works after the request has
 // ended too.
-func (k *Key[T]) Get(x *Exchange) (value T, found bool) {
+func (k *Key[T]) Get(request Carrier) (value T, found bool) {
+	x := request.Exchange()
 	x.mu.Lock()
 	defer x.mu.Unlock()
 	if x.extras != nil {
