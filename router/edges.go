@@ -20,13 +20,20 @@ type edge struct {
 type edges []edge
 
 func mix(hash, w uint64) uint64 {
-	hash = (hash ^ (w | caseBits)) * 0x9E3779B97F4A7C15
-	return hash ^ hash>>47
+	return (hash ^ (w | caseBits)) * 0x9E3779B97F4A7C15
 }
 
-func (es edges) home(hash uint64) int { return int(hash>>33) & (len(es) - 1) }
+// home picks a slot by the top bits of a hash, the only ones that every byte affects.
+func (es edges) home(hash uint64) uint { return uint(hash >> 32 * uint64(len(es)) >> 32) }
 
-// segmentWords computes for a pattern's segment what search.walk does for a path's.
+func (es edges) at(k uint) *edge { return &es[k&uint(len(es)-1)] }
+
+// covers reports whether the whole label stands in path at start.
+func (e *edge) covers(path string, start int, fold bool) bool {
+	return hasText(path[start:], e.label, fold) && atBoundary(path, start+len(e.label))
+}
+
+// segmentWords computes for a pattern's segment what descend does for a path's.
 func segmentWords(segment string) (first, last, hash uint64) {
 	for i := 0; i <= len(segment); i += 8 {
 		var w uint64
@@ -42,13 +49,13 @@ func segmentWords(segment string) (first, last, hash uint64) {
 	return first, last, hash
 }
 
-func letterCaseBits(w uint64) (bits uint64) {
+func letterCaseBits(w uint64) (mask uint64) {
 	for shift := 0; shift < 64; shift += 8 {
 		if lower(byte(w>>shift)^'/')-'a' < 26 {
-			bits |= 0x20 << shift
+			mask |= 0x20 << shift
 		}
 	}
-	return bits
+	return mask
 }
 
 func newEdge(label string, to *node, fold bool) edge {
@@ -65,8 +72,8 @@ func newEdge(label string, to *node, fold bool) edge {
 // slot returns the edge that starts with a segment, or the free slot for it.
 func (es edges) slot(segment string) *edge {
 	_, _, hash := segmentWords(segment)
-	for i := es.home(hash); ; i = (i + 1) & (len(es) - 1) {
-		if e := &es[i]; e.to == nil || e.label[:e.size] == segment {
+	for k := es.home(hash); ; k++ {
+		if e := es.at(k); e.to == nil || e.label[:e.size] == segment {
 			return e
 		}
 	}

@@ -3,7 +3,6 @@ package router
 import (
 	"sync"
 	"unicode/utf8"
-	"unsafe"
 )
 
 // escapedSlash stands for %2F in a decoded path, where only a raw slash may end
@@ -95,5 +94,3 @@ func hexDigit(c byte) byte {
 	}
 	return 16
 }
-
-func view(b []byte) string { return unsafe.String(unsafe.SliceData(b), len(b)) }

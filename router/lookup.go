@@ -12,39 +12,33 @@ const (
 	ownMethodOnly = -2 // as mostSpecific, without the routes for any method
 )
 
+// maxPathBytes keeps offsets within 32 bits, even once each byte is an escape.
+const maxPathBytes = math.MaxInt32 / 3
+
 // lookUp answers every query, so that all of them read a path alike. It returns
 // the index of the route.
 func (t *table) lookUp(method methodID, raw string, query int, p *Params) (int, error) {
 	if p == nil {
 		p = new(Params)
 	}
-	p.layout = nil
-
-	s := search{path: raw, method: method, config: &t.config, bestRank: math.MaxInt, anyBelow: unknownMethod}
-	if query >= 0 {
-		s.ordered, s.from = true, rankOf(query, 0)
-	} else if query == ownMethodOnly {
-		s.anyBelow = 0
-	}
+	p.path, p.layout, p.escaped = raw, nil, false
 	last := lastWord(raw)
 	if !isPlain(raw, last) {
-		return t.lookUpEscaped(&s, raw, p)
+		return t.lookUpEscaped(method, raw, query, p)
 	}
-	p.escaped = false
-	return t.run(&s, last, raw, p)
+	return t.lookUpDecoded(method, raw, last, query, p)
 }
 
 // lookUpEscaped searches for the decoded path, then points p at the raw one.
-func (t *table) lookUpEscaped(s *search, raw string, p *Params) (int, error) {
+func (t *table) lookUpEscaped(method methodID, raw string, query int, p *Params) (int, error) {
 	scratch := decodedPaths.Get().(*decodedPath)
 	defer scratch.release()
-	var ok bool
-	if s.path, ok = scratch.decode(raw); !ok {
+	path, ok := scratch.decode(raw)
+	if !ok {
 		return 0, ErrBadEscape
 	}
-	p.escaped = len(s.path) < len(raw)
-	route, err := t.run(s, lastWord(s.path), raw, p)
-	if err == nil && p.escaped {
+	route, err := t.lookUpDecoded(method, path, lastWord(path), query, p)
+	if p.escaped = len(path) < len(raw); p.escaped && err == nil {
 		for slot := range p.layout.names {
 			at := p.span(slot)
 			*at = span{rawOffset(raw, at.start), rawOffset(raw, at.end)}
@@ -54,43 +48,72 @@ func (t *table) lookUpEscaped(s *search, raw string, p *Params) (int, error) {
 	return route, err
 }
 
-// run searches for s.path, whose last word is given, and fills p with offsets into it.
-func (t *table) run(s *search, last uint64, raw string, p *Params) (int, error) {
-	size := len(s.path)
+// lookUpDecoded fills p with offsets into path, whose last word is given.
+func (t *table) lookUpDecoded(method methodID, path string, last uint64, query int, p *Params) (int, error) {
+	size := len(path)
 	switch {
 	case size == 0:
 		if !t.ignoreSlash {
-			s.path, last = "/", '/'<<56
+			path, last = "/", '/'<<56
 		}
-	case s.path[0] != '/' || len(raw) >= math.MaxInt32:
+	case path[0] != '/' || size > maxPathBytes:
 		return 0, ErrNotFound
 	case t.ignoreSlash && last>>56 == '/':
-		s.path = s.path[:size-1]
-		last = lastWord(s.path)
+		path = path[:size-1]
+		last = lastWord(path)
 	}
-	s.tail = last ^ slashes
-	s.walk(&t.root, 0, p)
+	p.rest = uint32(size)
 
+	from := rankOf(max(query, 0), 0)
+	n, at, end, static := t.descend(&t.root, path, last^slashes, 0, from, p)
+	if n == nil {
+		return 0, ErrNotFound
+	}
+	// The usual case needs no search: the only way led to a route for this very method.
+	if at == size && size > 0 && n.rareBefore <= from && !t.mayExceedLimit(size) {
+		for i := range n.exact {
+			e := &n.exact[i]
+			if e.method == method && e.rank >= from {
+				p.layout = &e.layout
+				return e.rank.route(), nil
+			}
+			if e.method == anyMethod {
+				break
+			}
+		}
+	}
+
+	var s search
+	s.table, s.path, s.tail, s.from, s.ordered = t, path, last^slashes, from, query >= 0
+	s.method, s.bestRank = method, math.MaxInt
+	if query != ownMethodOnly {
+		s.anyBelow = unknownMethod
+	}
+	s.choose(n, at, end, static, p)
 	l := s.best
 	if l == nil {
 		return 0, ErrNotFound
 	}
-	p.path, p.layout, p.rest = raw, &l.layout, uint32(size)
+	p.layout = &l.layout
 	if l.prefix && !l.openEnded {
 		p.rest = uint32(min(s.bestAt, size))
 	}
 	if l.openEnded || len(l.names) > inlineSpans || size == 0 {
 		s.settleSpans(size, p)
 	}
-	if t.maxParamBytes > 0 && size > t.maxParamBytes {
-		for _, slot := range l.limited {
-			if at := p.span(slot); int(at.end-at.start) > t.maxParamBytes {
-				p.layout = nil
-				return 0, ErrParamTooLong
-			}
-		}
+	if t.mayExceedLimit(size) && p.exceeds(l.limited, t.maxParamBytes) {
+		p.layout = nil
+		return 0, ErrParamTooLong
 	}
 	return s.bestRank.route(), nil
+}
+
+func (c *config) mayExceedLimit(pathBytes int) bool {
+	return c.maxParamBytes > 0 && pathBytes > c.maxParamBytes
+}
+
+func (p *Params) exceeds(slots []int, limit int) bool {
+	return slices.ContainsFunc(slots, func(slot int) bool { return int(p.span(slot).end-p.span(slot).start) > limit })
 }
 
 // settleSpans completes the values that a search leaves unfinished. size is the

@@ -85,16 +85,20 @@ func newMatcher(piece variant, prefix bool, c *config) *matcher {
 	return m
 }
 
-// separator returns the text between the parameter piece[i] and a free value
-// before it in its segment. The parameter cannot hold that text, though it may be it.
+// separator returns the text that the parameter piece[i] cannot hold, though it
+// may be that text: what parts it from a wildcard after it in its segment, or else
+// from an unconstrained value before it.
 func separator(piece variant, i int) string {
-	if i < 2 || piece[i].kind != paramPart || piece[i-1].kind != textPart || strings.Contains(piece[i-1].text, "/") {
+	inSegment := func(k int) bool { return piece[k].kind == textPart && !strings.Contains(piece[k].text, "/") }
+	switch {
+	case piece[i].kind != paramPart:
 		return ""
+	case i+2 < len(piece) && inSegment(i+1) && piece[i+2].takesAll():
+		return piece[i+1].text
+	case i >= 2 && inSegment(i-1) && (piece[i-2].rule == nil || piece[i-2].takesAll()):
+		return piece[i-1].text
 	}
-	if before := piece[i-2]; before.rule != nil && !before.takesAll() {
-		return ""
-	}
-	return piece[i-1].text
+	return ""
 }
 
 func (m *matcher) here() int32 { return int32(len(m.program)) }

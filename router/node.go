@@ -1,6 +1,7 @@
 package router
 
 import (
+	"math"
 	"slices"
 	"strings"
 )
@@ -19,6 +20,7 @@ type node struct {
 	exact   entries // the routes that end here
 
 	slot        int  // how many values were captured on the way here
+	rareBefore  rank // every route through rare is earlier than this
 	firstBelow  rank // no route under an edge, parameter or branch of this node is earlier
 	staticCount int
 }
@@ -113,7 +115,7 @@ func (n *node) overParam(r rank) *node {
 }
 
 func (n *node) overMatcher(m *matcher, r rank) *node {
-	x := n.needRare()
+	x := n.needRare(math.MaxInt - 1) // later routes may pass this way
 	i, found := slices.BinarySearchFunc(x.branches, m, func(b *branch, m *matcher) int { return b.compare(m) })
 	if !found {
 		x.branches = slices.Insert(x.branches, i, &branch{m, n.child(m.captures, r)})
@@ -124,7 +126,8 @@ func (n *node) overMatcher(m *matcher, r rank) *node {
 	return x.branches[i].to
 }
 
-func (n *node) needRare() *rare {
+func (n *node) needRare(r rank) *rare {
+	n.rareBefore = max(n.rareBefore, r+1)
 	if n.rare == nil {
 		n.rare = &rare{}
 	}

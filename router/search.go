@@ -1,9 +1,6 @@
 package router
 
-import (
-	"math/bits"
-	"sort"
-)
+import "sort"
 
 // A search walks the tree depth first, the most specific way first. For the most
 // specific route it stops at the first match. In order of registration it goes
@@ -13,7 +10,7 @@ import (
 // is at the slash before the next segment, or at the end of the path. They take
 // the Params apart from the search so that the caller's can stay on its stack.
 type search struct {
-	*config
+	*table
 	path     string // decoded
 	tail     uint64 // its last word, XORed with slashes
 	method   methodID
@@ -27,77 +24,30 @@ type search struct {
 	spill    []span // the values past inlineSpans; replaced, never changed
 }
 
-// wordAt returns the bytes from i on, XORed with slashes, and zeros past the end.
-func wordAt(path string, tail uint64, i int) uint64 {
-	if i+8 <= len(path) {
-		return word(path[i:i+8]) ^ slashes
-	}
-	return tail >> (uint(i+8-len(path)) * 8)
+// walk follows the path from n.
+func (s *search) walk(n *node, i int, p *Params) bool {
+	n, i, end, static := s.descend(n, s.path, s.tail, i, s.from, p)
+	return n != nil && s.choose(n, i, end, static, p)
 }
 
-// walk follows the path from n, and recurses only where there is a choice.
-func (s *search) walk(n *node, i int, p *Params) bool {
-	path := s.path
-	for {
-		if i >= len(path) {
-			return s.offer(n.exact, i) || n.rare != nil && s.offerOpen(n.rare, i)
+// choose goes on from where descend stopped.
+func (s *search) choose(n *node, i, end int, static *edge, p *Params) bool {
+	if i == len(s.path) {
+		return s.offer(n.exact, i) || n.rare != nil && s.offerOpen(n.rare, i)
+	}
+	if s.ordered {
+		// Middleware tends to be added first, and then spares the rest of the walk.
+		if n.rare != nil {
+			s.offerOpen(n.rare, i)
 		}
-		if n.rare != nil && s.ordered {
-			// Middleware tends to be added first, and then spares the rest of the walk.
-			if s.offerOpen(n.rare, i); s.bestRank < n.firstBelow {
-				return false
-			}
-		}
-
-		start := i + 1
-		end := start
-		first, last, hash := wordAt(path, s.tail, end), uint64(0), uint64(0)
-		stop := zeroBytes(first)
-		if stop != 0 {
-			first &= stop ^ (stop - 1)
-			hash = mix(0, first)
-		} else {
-			for last = first; stop == 0; stop = zeroBytes(last) {
-				hash = mix(hash, last)
-				end += 8
-				last = wordAt(path, s.tail, end)
-			}
-			last &= stop ^ (stop - 1)
-			hash = mix(hash, last)
-		}
-		end += bits.TrailingZeros64(stop) >> 3
-
-		var static *node
-		next := end
-		if es := n.statics; len(es) > 0 {
-			for k := es.home(hash); es[k].to != nil; k = (k + 1) & (len(es) - 1) {
-				e := &es[k]
-				if first|e.foldFirst != e.first || last|e.foldLast != e.last || int(e.size) != end-start {
-					continue
-				}
-				if !e.partial || s.hasLabel(start, e.label) {
-					static, next = e.to, start+len(e.label)
-					break
-				}
-			}
-		}
-
-		switch {
-		case n.rare != nil && (!s.ordered || len(n.rare.branches) > 0), static != nil && n.param != nil:
-			return static != nil && s.try(static, next, p) || s.fork(n, start, end, p)
-		case static != nil:
-			n, i = static, next
-		case n.param != nil && (end > start || s.emptyParams):
-			s.capture(n.slot, start, end, p)
-			n, i = n.param, end
-		default:
+		if s.bestRank < n.firstBelow {
 			return false
 		}
 	}
-}
-
-func (s *search) hasLabel(start int, label string) bool {
-	return hasText(s.path[start:], label, s.ignoreCase) && atBoundary(s.path, start+len(label))
+	if static != nil && s.try(static.to, i+1+len(static.label), p) {
+		return true
+	}
+	return (n.rare != nil || n.param != nil) && s.fork(n, i+1, end, p)
 }
 
 // try walks on from n, and keeps the values of the best match unless it finds a better.

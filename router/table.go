@@ -44,7 +44,7 @@ func (t *table) add(method, pattern string, prefix bool, route int) error {
 
 func (t *table) rival(list entries, method methodID) *entry {
 	for i := 0; !t.duplicates && i < len(list); i++ {
-		if list[i].method == method {
+		if max(list[i].method, anyMethod) == max(method, anyMethod) {
 			return &list[i]
 		}
 	}
@@ -85,12 +85,12 @@ func (t *table) place(v variant, e entry) *entries {
 		switch lone := len(piece) == 1; {
 		case lone && piece[0].kind == paramPart && piece[0].rule == nil:
 			n = n.overParam(e.rank)
-		case lone && piece[0].takesAll() && !e.prefix:
+		case lone && piece[0].takesAll():
 			e.catchAll = true
 			if piece[0].rule == nil {
-				return &n.needRare().anything
+				return &n.needRare(e.rank).anything
 			}
-			return &n.needRare().nonEmpty
+			return &n.needRare(e.rank).nonEmpty
 		default:
 			m := newMatcher(piece, e.prefix, &t.config)
 			if n = n.overMatcher(m, e.rank); m.spans {
@@ -99,7 +99,7 @@ func (t *table) place(v variant, e entry) *entries {
 		}
 	}
 	if e.prefix {
-		return &n.needRare().prefixes
+		return &n.needRare(e.rank).prefixes
 	}
 	return &n.exact
 }

@@ -10,16 +10,10 @@ const (
 	percents = '%' * ones
 )
 
-func word(s string) uint64 {
-	_ = s[7]
-	return uint64(s[0]) | uint64(s[1])<<8 | uint64(s[2])<<16 | uint64(s[3])<<24 |
-		uint64(s[4])<<32 | uint64(s[5])<<40 | uint64(s[6])<<48 | uint64(s[7])<<56
-}
-
 // lastWord returns the last eight bytes of s, after zeros if s is shorter.
 func lastWord(s string) (w uint64) {
 	if len(s) >= 8 {
-		return word(s[len(s)-8:])
+		return word(s, len(s)-8)
 	}
 	for i := range len(s) {
 		w = w>>8 | uint64(s[i])<<56
@@ -35,8 +29,8 @@ func zeroBytes(w uint64) uint64 { return (w - ones) &^ w & highBits }
 func isPlain(s string, last uint64) bool {
 	// A byte under 0x80 gains its high bit from the subtraction only if it is '%'.
 	odd := last | (last ^ percents - ones)
-	for ; len(s) > 8; s = s[8:] {
-		w := word(s)
+	for i := 0; i+8 < len(s); i += 8 {
+		w := word(s, i)
 		odd |= w | (w ^ percents - ones)
 	}
 	return odd&highBits == 0

@@ -80,7 +80,8 @@ func (t *translation) honoParam(segment string, start int) error {
 	if name == "" || strings.ContainsAny(name, "}?") {
 		return t.fail(start, `a parameter needs a name, without "}" or "?"`)
 	}
-	if !constrained {
+	// Hono applies [^/]+ before it decodes %2F, so there it asks nothing of a segment.
+	if !constrained || segment[1+len(name):] == "{[^/]+}" {
 		t.capture(start, ":", name)
 		return nil
 	}

@@ -1,0 +1,15 @@
+package router
+
+import (
+	"encoding/binary"
+	"unsafe"
+)
+
+// word returns the eight bytes of s from i on. The caller has checked that they
+// exist; a second check would keep the callers from being inlined.
+func word(s string, i int) uint64 {
+	return binary.LittleEndian.Uint64((*[8]byte)(unsafe.Add(unsafe.Pointer(unsafe.StringData(s)), i))[:])
+}
+
+// view returns b as a string, which is valid for as long as b does not change.
+func view(b []byte) string { return unsafe.String(unsafe.SliceData(b), len(b)) }
