@@ -1,0 +1,187 @@
+package bodyparse
+
+import (
+	"encoding/json"
+	"math"
+	"strconv"
+	"strings"
+
+	"github.com/lamina-http/lamina/internal/decimal"
+	"github.com/lamina-http/lamina/schema"
+)
+
+func (p *parser) decodeInteger(n *node, dst address) bool {
+	num, ok := p.scanNumber()
+	if !ok {
+		return false
+	}
+	v, ok := n.number.plainInt(num)
+	if !ok {
+		if v, ok = p.exactInteger(n, p.numberText(num)); !ok {
+			return false
+		}
+	}
+	switch n.size {
+	case 8:
+		*as[int64](dst) = v
+	case 4:
+		*as[int32](dst) = int32(v)
+	case 2:
+		*as[int16](dst) = int16(v)
+	default:
+		*as[int8](dst) = int8(v)
+	}
+	return true
+}
+
+// exactInteger returns the bits of an integer, however it is written.
+func (p *parser) exactInteger(n *node, text string) (int64, bool) {
+	if !p.validateScalar(n, schema.Number(text)) {
+		return 0, false
+	}
+	least, most := intRange(n)
+	if u, ok := decimal.Uint64(text); ok && u <= most {
+		return int64(u), true
+	}
+	if i, ok := decimal.Int64(text); ok && i >= least && i <= 0 {
+		return i, true
+	}
+	switch {
+	case !decimal.IsInteger(text):
+		return 0, p.refuse("type", "must be of type integer, not number")
+	case text[0] == '-':
+		return 0, p.refuse("minimum", "must be at least "+strconv.FormatInt(least, 10))
+	}
+	return 0, p.refuse("maximum", "must be at most "+strconv.FormatUint(most, 10))
+}
+
+func intRange(n *node) (least int64, most uint64) {
+	most = math.MaxUint64 >> (64 - 8*n.size)
+	if n.target == toUint {
+		return 0, most
+	}
+	return -int64(most>>1) - 1, most >> 1
+}
+
+func (p *parser) decodeFloat(n *node, dst address) bool {
+	num, ok := p.scanNumber()
+	if !ok {
+		return false
+	}
+	r := &n.number
+	f, quick := num.quickFloat()
+	if quick && n.size == 8 && f > r.above && f < r.below && !r.wholeOnly {
+		*as[float64](dst) = f
+		return true
+	}
+	if !p.checkNumber(n, num) {
+		return false
+	}
+	text := p.numberText(num)
+	openMin, openMax := r.openMin, r.openMax
+	if n.size == 4 {
+		f, openMin, openMax = parseFloat(text, 32), float64(float32(openMin)), float64(float32(openMax))
+		*as[float32](dst) = float32(f)
+	} else {
+		if !quick {
+			f = parseFloat(text, 64)
+		}
+		*as[float64](dst) = f
+	}
+	switch {
+	case math.IsInf(f, 1):
+		return p.refuse("maximum", "is too large for "+floatName(n))
+	case math.IsInf(f, -1):
+		return p.refuse("minimum", "is too far below zero for "+floatName(n))
+	case f == 0 && decimal.Compare(text, "0") != 0:
+		return p.refuse("type", "is too close to zero for "+floatName(n))
+	case f <= openMin:
+		return p.refuse("exclusiveMinimum", "is too close to its lower bound for "+floatName(n))
+	case f >= openMax:
+		return p.refuse("exclusiveMaximum", "is too close to its upper bound for "+floatName(n))
+	}
+	return true
+}
+
+func floatName(n *node) string { return "a " + strconv.Itoa(int(8*n.size)) + "-bit float" }
+
+var powersOfTen = [...]float64{1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11,
+	1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22}
+
+// maxExactFloat is the end of the run of integers that a float64 holds.
+const maxExactFloat = 1 << 53
+
+// quickFloat converts a number whose digits and power of ten are both exact as floats, so that one
+// operation rounds correctly.
+func (n number) quickFloat() (float64, bool) {
+	power := uint32(max(n.exponent, -n.exponent))
+	if n.shape&long != 0 || n.digits > maxExactFloat || power >= uint32(len(powersOfTen)) {
+		return 0, false
+	}
+	f := float64(int64(n.digits))
+	if n.exponent < 0 {
+		f /= powersOfTen[power]
+	} else {
+		f *= powersOfTen[power]
+	}
+	if n.shape == negative {
+		f = -f
+	}
+	return f, true
+}
+
+// decisiveDigits is more than the 768 digits that can bear on how a float64 rounds.
+const decisiveDigits = 780
+
+// parseFloat returns the nearest float, or an infinity.
+func parseFloat(text string, bits int) float64 {
+	if len(text) > decisiveDigits {
+		text = shortened(text)
+	}
+	f, _ := strconv.ParseFloat(text, bits)
+	return f
+}
+
+// shortened returns a number that rounds as text does. Package strconv can misplace the decimal
+// point of a number with very many digits.
+func shortened(text string) string {
+	text, minus := strings.CutPrefix(text, "-")
+	var exponent int64
+	if i := strings.IndexAny(text, "eE"); i >= 0 {
+		exponent, _ = strconv.ParseInt(text[i+1:], 10, 48) // saturates
+		text = text[:i]
+	}
+	whole, fraction, _ := strings.Cut(text, ".")
+	digits := strings.TrimLeft(whole+fraction, "0")
+	exponent += int64(len(digits) - len(fraction))
+	if digits = strings.TrimRight(digits, "0"); len(digits) > decisiveDigits {
+		digits = digits[:decisiveDigits] + "1"
+	}
+	text = "0." + digits + "0e" + strconv.FormatInt(exponent, 10)
+	if minus {
+		return "-" + text
+	}
+	return text
+}
+
+func (p *parser) ownNumber(num number) string { return p.own(quoted{start: num.start, end: p.pos}) }
+
+// anyNumber returns a float64 if that prints as the same number, and otherwise a json.Number.
+func (p *parser) anyNumber(num number) any {
+	const alwaysSurvives = 1e15
+	f, quick := num.quickFloat()
+	if quick && num.digits < alwaysSurvives && math.Abs(f) <= maxExactFloat {
+		return f
+	}
+	text := p.numberText(num)
+	f = parseFloat(text, 64)
+	// A long integer is likely an identifier, and converting such a float to an int would change it.
+	longInteger := math.Abs(f) > maxExactFloat && !strings.ContainsAny(text, ".eE")
+	if !longInteger && !math.IsInf(f, 0) {
+		var shortest [32]byte
+		if decimal.Compare(text, string(strconv.AppendFloat(shortest[:0], f, 'e', -1, 64))) == 0 {
+			return f
+		}
+	}
+	return json.Number(p.ownNumber(num))
+}

@@ -1,0 +1,96 @@
+package bodyparse
+
+// No path is kept while a body is good. A function that records a fault returns false, and each
+// array or object on the way out adds its own step to the fault's JSON Pointer. Unless the parser
+// has stopped, the faulty value has been consumed, so its container can read on.
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/lamina-http/lamina/internal/pointer"
+)
+
+type fault struct {
+	err   *Error
+	depth int      // how many containers have yet to add their step
+	steps []string // innermost first
+}
+
+// stop records a fault that ends the reading. It always returns false.
+func (p *parser) stop(err *Error) bool {
+	if !p.stopped {
+		p.faults = append(p.faults, fault{err: err, depth: p.depth})
+		p.stopped = true
+	}
+	return false
+}
+
+// refuse records that the current value breaks a rule. It always returns false.
+func (p *parser) refuse(rule, message string) bool {
+	return p.record(&Error{Status: statusBadRequest, Rule: rule, Message: message})
+}
+
+func (p *parser) record(err *Error) bool {
+	if !p.stopped {
+		p.faults = append(p.faults, fault{err: err, depth: p.depth})
+		p.stopped = len(p.faults) >= p.config.maxErrors
+	}
+	return false
+}
+
+// refuseContainer is refuse for the array or object that is open.
+func (p *parser) refuseContainer(rule, message string) {
+	p.depth--
+	p.refuse(rule, message)
+	p.depth++
+}
+
+// under places the new faults under a key of the open object.
+func (p *parser) under(key string) {
+	for i := len(p.faults) - 1; i >= 0 && p.faults[i].depth >= p.depth; i-- {
+		f := &p.faults[i]
+		f.depth = p.depth - 1
+		f.steps = append(f.steps, key)
+	}
+}
+
+// underIndex is under for an array.
+func (p *parser) underIndex(index int) { p.under(strconv.Itoa(index)) }
+
+// enter moves past an opening bracket or brace.
+func (p *parser) enter() bool {
+	if p.depth >= p.config.maxDepth {
+		return p.tooDeep()
+	}
+	p.depth++
+	p.pos++
+	return true
+}
+
+func (p *parser) tooDeep() bool {
+	return p.stop(&Error{Status: statusBadRequest, Rule: RuleDepth,
+		Message: "arrays and objects nest deeper than the limit of " + strconv.Itoa(p.config.maxDepth) + " levels"})
+}
+
+// failure joins the recorded faults into one error.
+func (p *parser) failure() *Error {
+	first := p.faults[0].err
+	for i, f := range p.faults {
+		var path strings.Builder
+		for _, step := range slices.Backward(f.steps) {
+			path.WriteByte('/')
+			path.WriteString(pointer.Escape(step))
+		}
+		f.err.Pointer = path.String() + f.err.Pointer
+		if i > 0 {
+			first.More = append(first.More, f.err)
+			if f.err.Status != statusBadRequest {
+				// A limit or a failed read decides the answer, whatever was found before it.
+				first.Status = f.err.Status
+			}
+		}
+	}
+	return first
+}

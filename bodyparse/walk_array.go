@@ -1,0 +1,70 @@
+package bodyparse
+
+// An arrayWalk steps through an array for any target. The caller enters the array, takes items from
+// nextItem until there are none, tells itemFailed of each that fails, and then calls leaveArray.
+type arrayWalk struct {
+	count  int // of the items begun
+	faulty bool
+}
+
+// nextItem moves to the next item and returns its node, or nil when the array or the reading is over.
+func (p *parser) nextItem(a *arrayRules, w *arrayWalk) *node {
+	for !p.stopped && p.reachItem(w.count) {
+		w.count++
+		switch {
+		case w.count > a.maxItems:
+			p.surplusItem(a, w)
+		case w.count <= len(a.prefix):
+			return a.prefix[w.count-1]
+		default:
+			return a.rest
+		}
+	}
+	return nil
+}
+
+// reachItem passes the comma before an item, and reports false at the closing bracket or a fault.
+func (p *parser) reachItem(count int) bool {
+	c := p.peek()
+	switch {
+	case c == ']':
+		return false
+	case count == 0:
+		return true
+	case c != ',':
+		return p.unexpected("',' or ']'")
+	}
+	p.pos++
+	return p.peek() != ']' || p.trailingComma()
+}
+
+func (p *parser) surplusItem(a *arrayRules, w *arrayWalk) {
+	w.faulty = true
+	if w.count == a.maxItems+1 {
+		if _, isValue := kindAt(p.peek()); !isValue {
+			p.badValue()
+			return
+		}
+		p.refuseContainer("maxItems", "must have at most "+counted(a.maxItems, "item", "items"))
+	}
+	if !p.stopped && !p.skip() {
+		p.itemFailed(w)
+	}
+}
+
+func (p *parser) itemFailed(w *arrayWalk) {
+	w.faulty = true
+	p.underIndex(w.count - 1)
+}
+
+func (p *parser) leaveArray(a *arrayRules, w *arrayWalk) bool {
+	p.depth--
+	if p.stopped {
+		return false
+	}
+	p.pos++
+	if w.count < a.minItems {
+		return p.refuse("minItems", "must have at least "+counted(a.minItems, "item", "items"))
+	}
+	return !w.faulty
+}
