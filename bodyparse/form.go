@@ -1,0 +1,148 @@
+package bodyparse
+
+import (
+	"io"
+	"iter"
+	"strings"
+	"sync"
+
+	"github.com/lamina-http/lamina/internal/bodyio"
+	"github.com/lamina-http/lamina/internal/urlencoded"
+	"github.com/lamina-http/lamina/schema"
+)
+
+// formState is what a decoder works out on first use, since most only ever read JSON.
+type formState struct {
+	rootOnce sync.Once
+	root     formSlot
+
+	genericOnce sync.Once
+	generic     *Decoder[schema.Value]
+	genericErr  error
+}
+
+func (d *TypeDecoder) formRoot() formSlot {
+	d.form.rootOnce.Do(func() { d.form.root = formSlot{shapeOf(d.schema), formGoals{}.of(d.typ)} })
+	return d.form.root
+}
+
+// genericDecoder returns a decoder with the limits of d and no schema, for JSON inside another body.
+func (d *TypeDecoder) genericDecoder() (*Decoder[schema.Value], error) {
+	d.form.genericOnce.Do(func() {
+		d.form.generic, d.form.genericErr = Compile[schema.Value](func(c *config) {
+			*c = d.config
+			c.schema, c.objectOrArrayOnly = nil, false
+		})
+	})
+	return d.form.generic, d.form.genericErr
+}
+
+// DecodeForm reads a URL-encoded form in UTF-8 into v. Its names and values mean what they do for
+// [Decoder.DecodePairs]. A fault of the form is an [*Error].
+func (d *Decoder[T]) DecodeForm(r io.Reader, v *T) error { return d.untyped.DecodeForm(r, v) }
+
+// DecodeQuery reads a query string, without its "?", into v. Its names and values mean what they do
+// for [Decoder.DecodePairs]. A fault of the query is an [*Error].
+func (d *Decoder[T]) DecodeQuery(rawQuery string, v *T) error {
+	return d.untyped.DecodeQuery(rawQuery, v)
+}
+
+// DecodePairs reads names and values that are already unescaped into v, under the same rules as JSON.
+//
+// Text becomes a number, a boolean or a list of one where the schema wants that. A repeated name
+// makes a list; where no list is wanted, each value is checked and the last wins. Brackets nest, as
+// in "tag[]", "tag[0]" and "user[name]". A fault of the pairs is an [*Error].
+func (d *Decoder[T]) DecodePairs(pairs iter.Seq2[string, string], v *T) error {
+	return d.untyped.DecodePairs(pairs, v)
+}
+
+// DecodeForm is [Decoder.DecodeForm] for a target that points to the decoder's type.
+func (d *TypeDecoder) DecodeForm(r io.Reader, target any) error {
+	if _, err := d.target(target); err != nil {
+		return err
+	}
+	return d.decodeForm(r, charsetUTF8, target)
+}
+
+// DecodeQuery is [Decoder.DecodeQuery] for a target that points to the decoder's type.
+func (d *TypeDecoder) DecodeQuery(rawQuery string, target any) error {
+	if _, err := d.target(target); err != nil {
+		return err
+	}
+	if int64(len(rawQuery)) > d.config.maxBytes {
+		return sizeError("the query", d.config.maxBytes)
+	}
+	return d.decodeEncoded(rawQuery, charsetUTF8, target)
+}
+
+// DecodePairs is [Decoder.DecodePairs] for a target that points to the decoder's type.
+func (d *TypeDecoder) DecodePairs(pairs iter.Seq2[string, string], target any) error {
+	if _, err := d.target(target); err != nil {
+		return err
+	}
+	t := d.newFormTree()
+	defer t.release()
+	for name, text := range pairs {
+		if fault := t.addText(name, text); fault != nil {
+			return fault
+		}
+	}
+	return d.decodeTree(t, target)
+}
+
+func (d *TypeDecoder) decodeForm(r io.Reader, declared charset, target any) error {
+	data, err := io.ReadAll(bodyio.Limit(r, d.config.maxBytes))
+	if err != nil {
+		return readError(err)
+	}
+	from, data, fault := sniffCharset(declared, data)
+	if fault != nil {
+		return fault
+	}
+	// UTF-16 wraps the whole text. A charset of single bytes also applies inside the percent escapes.
+	if from != charsetUTF8 && from.table() == nil {
+		if data, fault = convertWhole(from, data); fault != nil {
+			return fault
+		}
+		from = charsetUTF8
+	}
+	// A form escapes its own line breaks, so one at the end is that of the file it was kept in.
+	text := strings.TrimRight(string(data), "\r\n")
+	if looksLikeJSON(text) {
+		return mediaTypeError("the body is sent as a form but looks like JSON; set the Content-Type to application/json")
+	}
+	return d.decodeEncoded(text, from, target)
+}
+
+// looksLikeJSON spots the JSON that curl -d labels as a form. No form encoder leaves these characters bare.
+func looksLikeJSON(text string) bool {
+	rest := strings.TrimLeft(text, " \t\r\n[")
+	rest, isObject := strings.CutPrefix(rest, "{")
+	return isObject && strings.HasPrefix(strings.TrimLeft(rest, " \t\r\n"), `"`)
+}
+
+func (d *TypeDecoder) decodeEncoded(encoded string, from charset, target any) error {
+	t := d.newFormTree()
+	defer t.release()
+	for name, text := range urlencoded.Pairs(encoded) {
+		var fault *Error
+		if name, fault = convertString(from, name); fault != nil {
+			return fault
+		}
+		if text, fault = convertString(from, text); fault != nil {
+			return t.at(name, fault)
+		}
+		if fault = t.addText(name, text); fault != nil {
+			return fault
+		}
+	}
+	return d.decodeTree(t, target)
+}
+
+func (d *TypeDecoder) decodeTree(t *formTree, target any) error {
+	v, fault := t.object(0, t.root)
+	if fault != nil {
+		return fault
+	}
+	return d.DecodeValue(v, target)
+}

@@ -1,0 +1,94 @@
+package bodyparse
+
+import (
+	"strings"
+
+	"github.com/lamina-http/lamina/internal/decimal"
+	"github.com/lamina-http/lamina/schema"
+)
+
+// coerce returns the scalar that text stands for in the slot. Text that stands for nothing that is
+// wanted stays a string, for the decoder to refuse in its usual words.
+func (s formSlot) coerce(text string) (v schema.Value, present bool) {
+	types := s.types()
+	if text == "" {
+		return s.blank(types)
+	}
+	if types&(schema.TypeNumber|schema.TypeBoolean) == 0 || types&schema.TypeString != 0 && s.shape == nil {
+		return schema.String(text), true
+	}
+	var space [3]schema.Value
+	readings := space[:0]
+	if types&schema.TypeString != 0 {
+		readings = append(readings, schema.String(text))
+	}
+	if types&schema.TypeNumber != 0 {
+		if digits, ok := formNumber(text); ok {
+			readings = append(readings, schema.Number(digits))
+		}
+	}
+	if types&schema.TypeBoolean != 0 {
+		if b, ok := formBool(text); ok {
+			readings = append(readings, schema.Bool(b))
+		}
+	}
+	if len(readings) == 0 {
+		return schema.String(text), true
+	}
+	if len(readings) > 1 && s.shape != nil {
+		for _, reading := range readings {
+			if s.shape.accepts(reading) {
+				return reading, true
+			}
+		}
+	}
+	return readings[len(readings)-1], true
+}
+
+// blank reads the empty text that a browser sends for an input left alone.
+func (s formSlot) blank(types schema.Types) (v schema.Value, present bool) {
+	empty, nullable := schema.String(""), types&schema.TypeNull != 0
+	switch {
+	case s.holds(formFileField):
+		return v, false
+	case types == 0: // nothing is allowed here, and the decoder must see the name to say so
+	case types&schema.TypeString == 0:
+		return v, nullable
+	case nullable && s.shape.anyNode((*shape).assertsFormat) && !s.shape.accepts(empty):
+		return v, true // a date or an address that was not filled in
+	}
+	return empty, true
+}
+
+func (sh *shape) assertsFormat() bool { return sh.source.CheckFormat != nil }
+
+// formNumber rewrites a decimal number as JSON, which lacks the "+5", "007" and ".5" of forms.
+func formNumber(text string) (string, bool) {
+	if decimal.Valid(text) {
+		return text, true
+	}
+	sign, digits := "", text
+	switch text[0] {
+	case '-':
+		sign, digits = "-", text[1:]
+	case '+':
+		digits = text[1:]
+	}
+	if digits == "" || digits[0] != '.' && !isDigit(digits[0]) {
+		return "", false
+	}
+	if digits = strings.TrimLeft(digits, "0"); digits == "" || !isDigit(digits[0]) {
+		digits = "0" + digits
+	}
+	return sign + digits, decimal.Valid(digits)
+}
+
+func formBool(text string) (value, ok bool) {
+	switch {
+	case text == "1", equalFoldASCII(text, "true"), equalFoldASCII(text, "on"):
+		return true, true
+	case text == "0", equalFoldASCII(text, "false"), equalFoldASCII(text, "off"):
+		return false, true
+	}
+	return false, false
+}
