@@ -1,0 +1,111 @@
+package schema
+
+import "fmt"
+
+func (e *evaluator) checkArray(s *Schema, v Value, seen marks) bool {
+	items := v.Items()
+	valid := e.checkSize("minItems", "maxItems", s.MinItems, s.MaxItems, len(items))
+	for i := 0; i < len(items) && e.goOn(valid); i++ {
+		rule, item := "items", s.Items
+		if i < len(s.PrefixItems) {
+			rule, item = "prefixItems", s.PrefixItems[i]
+		}
+		if item == nil {
+			break
+		}
+		valid = e.applyToItem(rule, item, items, i) && valid
+		seen.add(i)
+	}
+	if s.Contains != nil && e.goOn(valid) {
+		valid = e.checkContains(s, items, seen) && valid
+	}
+	if s.UniqueItems && e.goOn(valid) {
+		if earlier, later, found := e.hasher.firstRepeat(items); found {
+			valid = e.fail("uniqueItems", func() string {
+				return fmt.Sprintf("must not repeat an item, but items %d and %d are equal", earlier, later)
+			})
+		}
+	}
+	return valid
+}
+
+func (e *evaluator) checkContains(s *Schema, items []Value, seen marks) bool {
+	minRule, least := "contains", 1
+	if s.MinContains != nil {
+		minRule, least = "minContains", *s.MinContains
+	}
+	count := 0
+	for i, item := range items {
+		if count >= least && s.MaxContains == nil && seen == nil {
+			break
+		}
+		if e.passes(s.Contains, item, nil) {
+			count++
+			seen.add(i)
+		}
+	}
+	return e.checkSize(minRule, "maxContains", least, s.MaxContains, count)
+}
+
+func (e *evaluator) checkObject(s *Schema, v Value, seen marks) bool {
+	members := v.Members()
+	valid := e.checkSize("minProperties", "maxProperties", s.MinProperties, s.MaxProperties, len(members))
+	for i := 0; i < len(members) && e.goOn(valid); i++ {
+		memberValid, evaluated := e.checkMember(s, members[i])
+		valid = valid && memberValid
+		if evaluated {
+			seen.add(i)
+		}
+	}
+	finder := newMemberFinder(v)
+	for _, name := range s.Required {
+		if e.goOn(valid) && finder.indexOf(name) < 0 {
+			valid = e.failMember("required", name, func() string { return "is required" })
+		}
+	}
+	for _, dependency := range s.DependentRequired {
+		if finder.indexOf(dependency.Name) < 0 {
+			continue
+		}
+		for _, name := range dependency.Required {
+			if e.goOn(valid) && finder.indexOf(name) < 0 {
+				valid = e.failMember("dependentRequired", name, func() string {
+					return fmt.Sprintf("is required when %q is present", dependency.Name)
+				})
+			}
+		}
+	}
+	for _, dependent := range s.DependentSchemas {
+		if e.goOn(valid) && finder.indexOf(dependent.Name) >= 0 {
+			valid = e.apply("dependentSchemas", dependent.Schema, v, seen) && valid
+		}
+	}
+	return valid
+}
+
+func (e *evaluator) checkMember(s *Schema, member Member) (valid, evaluated bool) {
+	valid = true
+	if s.PropertyNames != nil && !e.passes(s.PropertyNames, String(member.Name), nil) {
+		valid = e.failMember("propertyNames", member.Name, func() string { return "has a name that is not allowed" })
+	}
+	if declared := s.Property(member.Name); declared != nil && e.goOn(valid) {
+		valid, evaluated = e.applyToMember("properties", declared, member) && valid, true
+	}
+	for _, property := range s.PatternProperties {
+		if e.goOn(valid) && property.Pattern.MatchString(member.Name) {
+			valid, evaluated = e.applyToMember("patternProperties", property.Schema, member) && valid, true
+		}
+	}
+	if !evaluated && s.AdditionalProperties != nil && e.goOn(valid) {
+		valid, evaluated = e.applyToMember("additionalProperties", s.AdditionalProperties, member) && valid, true
+	}
+	return valid, evaluated
+}
+
+// failMember is fail for a member of the current value, which may be missing.
+func (e *evaluator) failMember(rule, name string, message func() string) bool {
+	first := len(e.faults)
+	e.fail(rule, message)
+	e.locate(first, name)
+	return false
+}

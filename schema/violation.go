@@ -1,0 +1,96 @@
+package schema
+
+import (
+	"fmt"
+	"strings"
+)
+
+// Violation is one way in which a value breaks a schema.
+type Violation struct {
+	// Pointer is the JSON Pointer of the value at fault; for a member that is
+	// missing or not allowed, that of the member. The whole value's is "".
+	Pointer string
+	// Rule is the keyword, such as "maxLength". For the schema false it is the
+	// keyword that holds it, or "false" at the root. It is "depth" when the value
+	// is nested too deeply to be checked.
+	Rule string
+	// Message completes a sentence about the value, as in "must be at most 5".
+	// It never quotes the value.
+	Message string
+}
+
+// Error returns the place and the message.
+func (v *Violation) Error() string {
+	if v.Pointer == "" {
+		return "the value " + v.Message
+	}
+	return fmt.Sprintf("%q %s", v.Pointer, v.Message)
+}
+
+func describe(rule string, s *Schema, v Value) string {
+	switch rule {
+	case "type":
+		return fmt.Sprintf("must be of type %s, not %s", s.Types, v.Kind())
+	case "const":
+		return "must be " + s.Const.String()
+	case "enum":
+		return describeEnum(s.Enum)
+	case "minimum":
+		return "must be at least " + s.Minimum
+	case "maximum":
+		return "must be at most " + s.Maximum
+	case "exclusiveMinimum":
+		return "must be greater than " + s.ExclusiveMinimum
+	case "exclusiveMaximum":
+		return "must be less than " + s.ExclusiveMaximum
+	case "multipleOf":
+		return "must be a multiple of " + s.MultipleOf
+	case "pattern":
+		return "must match the pattern " + s.Pattern.String()
+	case "format":
+		return "must be a valid " + s.Format
+	case "anyOf":
+		return fmt.Sprintf("must fit at least one of %s", count(len(s.AnyOf), "alternative", "alternatives"))
+	case "oneOf":
+		return fmt.Sprintf("must fit exactly one of %s, but fits none", count(len(s.OneOf), "alternative", "alternatives"))
+	}
+	return "must not fit the schema under " + rule
+}
+
+func describeEnum(values []Value) string {
+	const maxListed = 12
+	if len(values) == 0 {
+		return "is not allowed"
+	}
+	var listed []string
+	for _, value := range values[:min(len(values), maxListed)] {
+		listed = append(listed, value.String())
+	}
+	if len(values) > maxListed {
+		listed = append(listed, fmt.Sprintf("or %d more", len(values)-maxListed))
+	}
+	return "must be one of " + strings.Join(listed, ", ")
+}
+
+func describeSize(rule string, bound int) string {
+	side := "must have at least "
+	if strings.HasPrefix(rule, "max") {
+		side = "must have at most "
+	}
+	switch rule {
+	case "minLength", "maxLength":
+		return side + count(bound, "character", "characters")
+	case "minItems", "maxItems":
+		return side + count(bound, "item", "items")
+	case "minProperties", "maxProperties":
+		return side + count(bound, "property", "properties")
+	}
+	return side + count(bound, "item that fits", "items that fit") + " the schema under contains"
+}
+
+func count(n int, singular, plural string) string {
+	if n == 1 {
+		return "1 " + singular
+	}
+	return fmt.Sprintf("%d %s", n, plural)
+}
