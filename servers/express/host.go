@@ -1,0 +1,65 @@
+package express
+
+import (
+	"slices"
+
+	"github.com/lamina-http/lamina/bodyparse"
+	"github.com/lamina-http/lamina/servers/internal/bind"
+	"github.com/lamina-http/lamina/servers/internal/platform"
+	"github.com/lamina-http/lamina/servers/internal/setup"
+	"github.com/lamina-http/lamina/servers/internal/syntax"
+	"github.com/lamina-http/lamina/web"
+)
+
+// Host makes the app a platform for nest.New. Applications do not call it.
+func (a *App) Host() platform.Host { return host{a} }
+
+type host struct{ *App }
+
+func (h host) Rules() bind.Rules {
+	return bind.Rules{
+		Codec:         h.settings.codec,
+		Parser:        append(slices.Clip(h.settings.parser), bodyparse.WithObjectOrArrayOnly()),
+		Accept:        bind.Accept(bodyparse.KindJSON, bodyparse.KindForm),
+		EmptyIsObject: true,
+	}
+}
+
+func (host) Translate(pattern string) (string, error) { return syntax.Express(pattern) }
+
+func (h host) Use(site setup.Site, prefix string, middleware web.Middleware) {
+	h.addAt(site, item{pattern: prefix, handlers: []Handler{Adapt(middleware)}})
+}
+
+func (h host) Route(site setup.Site, method, pattern string, guest web.Handler) {
+	h.addAt(site, item{method: method, pattern: pattern, handlers: []Handler{func(req *Request, _ *Response) error {
+		if req.x.ContentLength() != 0 {
+			if kind := bodyparse.MediaKind(req.x.Header("Content-Type")); kind == bodyparse.KindJSON || kind == bodyparse.KindForm {
+				// With no length given, a route can still raise the limit before it reads.
+				if err := req.server.limitBody(req.x, 0, 0); err != nil {
+					return err
+				}
+			}
+		}
+		return req.serveGuest(guest)
+	}}})
+}
+
+func (h host) Fallbacks(notFound web.Handler, onError func(*web.Exchange, error)) {
+	h.settings.notFound, h.settings.onError = notFound, onError
+}
+
+// serveGuest runs another style's handler and finishes its reply as Express would.
+func (r *Request) serveGuest(guest web.Handler) (err error) {
+	defer web.Recover(&err)
+	if err := guest.Serve(r.x); err != nil {
+		return err
+	}
+	if r.x.ReplyForm() == web.FormNone {
+		return (*Response)(r).End()
+	}
+	if r.x.ReplyHeader("Content-Type") != "" {
+		(*Response)(r).tag()
+	}
+	return nil
+}

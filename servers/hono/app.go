@@ -1,0 +1,176 @@
+// Package hono is the Hono programming model: one context for each request, and
+// handlers that nest like the layers of an onion.
+//
+// Every handler whose method and pattern match runs in the order of
+// registration, until one replies without calling [Context.Next]. An error
+// becomes a reply at the layer that returned it, so outer layers always find a
+// reply when Next returns. Letter case and a trailing slash matter.
+//
+// Patterns are Hono's: "/users/:id", "/users/:id?", "/posts/:year{[0-9]+}",
+// "/files/*" and "/a/*/b".
+package hono
+
+import (
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/lamina-http/lamina/router"
+	"github.com/lamina-http/lamina/servers/internal/setup"
+	"github.com/lamina-http/lamina/web"
+)
+
+// Handler is a route's handler, or middleware if it calls [Context.Next].
+type Handler func(c *Context) error
+
+// ErrorHandler replies to an error. If it returns one, the next outer app's
+// handler, and at last the default one, replies to that.
+type ErrorHandler func(err error, c *Context) error
+
+// App is a list of routes and middleware. Set it up from one goroutine, then
+// call [App.Build].
+type App struct {
+	*definition
+	base string
+}
+
+// definition is what the views made by BasePath share.
+type definition struct {
+	codecs   *codecs
+	limit    int64
+	items    []item
+	onError  ErrorHandler
+	notFound Handler
+	mistakes setup.Errors
+}
+
+// item is a route, middleware or a sub-app.
+type item struct {
+	site       setup.Site
+	method     string
+	pattern    string
+	handlers   []Handler
+	middleware bool
+	sub        *App
+}
+
+// New returns an empty app. The options of a sub-app apply only to the
+// validators made with it.
+func New(options ...Option) *App {
+	var s settings
+	for _, option := range options {
+		option(&s)
+	}
+	return &App{definition: &definition{codecs: newCodecs(s), limit: s.bodyLimit}}
+}
+
+// Get adds a route for GET, which also answers HEAD.
+func (a *App) Get(pattern string, handlers ...Handler) { a.On(http.MethodGet, pattern, handlers...) }
+
+// Post adds a route for POST.
+func (a *App) Post(pattern string, handlers ...Handler) { a.On(http.MethodPost, pattern, handlers...) }
+
+// Put adds a route for PUT.
+func (a *App) Put(pattern string, handlers ...Handler) { a.On(http.MethodPut, pattern, handlers...) }
+
+// Patch adds a route for PATCH.
+func (a *App) Patch(pattern string, handlers ...Handler) {
+	a.On(http.MethodPatch, pattern, handlers...)
+}
+
+// Delete adds a route for DELETE.
+func (a *App) Delete(pattern string, handlers ...Handler) {
+	a.On(http.MethodDelete, pattern, handlers...)
+}
+
+// Options adds a route for OPTIONS.
+func (a *App) Options(pattern string, handlers ...Handler) {
+	a.On(http.MethodOptions, pattern, handlers...)
+}
+
+// All adds a route for every method.
+func (a *App) All(pattern string, handlers ...Handler) { a.On(router.AnyMethod, pattern, handlers...) }
+
+// On adds a route for a method.
+func (a *App) On(method, pattern string, handlers ...Handler) {
+	a.add(item{method: strings.ToUpper(method), pattern: pattern, handlers: handlers})
+}
+
+// Use adds middleware for every request that reaches this point.
+func (a *App) Use(handlers ...Handler) { a.UseAt("*", handlers...) }
+
+// UseAt adds middleware for a pattern. As in Hono, "/admin" is that path alone,
+// and "/admin/*" is that path and all below it.
+func (a *App) UseAt(pattern string, handlers ...Handler) {
+	a.add(item{method: router.AnyMethod, pattern: pattern, handlers: handlers, middleware: true})
+}
+
+// Route adds the routes and middleware of sub below prefix. They keep sub's
+// error handler.
+func (a *App) Route(prefix string, sub *App) {
+	a.add(item{pattern: prefix, sub: sub})
+}
+
+// Mount lets a standard handler answer at and below prefix. It sees the whole
+// path; see [web.Exchange.TakeOver].
+func (a *App) Mount(prefix string, h http.Handler) {
+	a.All(join(prefix, "*"), func(c *Context) error { return c.x.TakeOver(h) })
+}
+
+// BasePath returns a view of the app that puts prefix before every pattern.
+func (a *App) BasePath(prefix string) *App {
+	return &App{definition: a.definition, base: join(a.base, prefix)}
+}
+
+// OnError sets the handler for the errors and panics of this app's handlers.
+func (a *App) OnError(h ErrorHandler) {
+	if !a.mistakes.Frozen("OnError") {
+		a.onError = h
+	}
+}
+
+// NotFound sets the handler for requests that no route answers. Only that of
+// the outermost app is used.
+func (a *App) NotFound(h Handler) {
+	if !a.mistakes.Frozen("NotFound") {
+		a.notFound = h
+	}
+}
+
+func (a *App) add(it item) {
+	it.site, it.pattern, it.handlers = setup.Here(), join(a.base, it.pattern), slices.Clone(it.handlers)
+	switch {
+	case a.mistakes.Frozen("adding " + it.pattern):
+	case it.sub == nil && (len(it.handlers) == 0 || slices.ContainsFunc(it.handlers, func(h Handler) bool { return h == nil })):
+		a.mistakes.Addf(it.site, "%s has a nil or missing handler or sub-app; pass one", it.pattern)
+	case it.method == http.MethodHead:
+		a.mistakes.Addf(it.site, "HEAD %s would never run, because HEAD is routed as GET; use Get", it.pattern)
+	default:
+		a.items = append(a.items, it)
+	}
+}
+
+// join puts a pattern below a prefix. The pattern "/" stands for the prefix itself.
+func join(prefix, pattern string) string {
+	if !strings.HasPrefix(prefix, "/") {
+		prefix = "/" + prefix
+	}
+	if pattern == "/" || pattern == "" {
+		return prefix
+	}
+	return strings.TrimSuffix(prefix, "/") + "/" + strings.TrimPrefix(pattern, "/")
+}
+
+// Adapt makes a handler of middleware that is written for all styles.
+func Adapt(middleware web.Middleware) Handler {
+	if middleware == nil {
+		return nil
+	}
+	h := middleware(web.HandlerFunc(func(x *web.Exchange) error {
+		if c, ok := x.State().(*state); ok {
+			return (*Context)(c).Next()
+		}
+		return web.ErrEnded
+	}))
+	return func(c *Context) error { return h.Serve(c.x) }
+}

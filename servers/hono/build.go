@@ -1,0 +1,90 @@
+package hono
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/lamina-http/lamina/router"
+	"github.com/lamina-http/lamina/servers/internal/stack"
+	"github.com/lamina-http/lamina/servers/internal/syntax"
+	"github.com/lamina-http/lamina/web"
+)
+
+// server is a built app.
+type server struct {
+	layers   *stack.Stack[layer]
+	codecs   *codecs
+	limit    int64
+	notFound layer
+}
+
+type layer struct {
+	handlers []Handler
+	onError  []ErrorHandler // innermost app first
+	route    string         // "" for middleware
+	prefix   bool
+}
+
+// Build freezes the app and its sub-apps and returns a handler for any adapter,
+// or every mistake made in setting them up.
+func (a *App) Build() (web.Handler, error) {
+	s := &server{layers: stack.New[layer](), codecs: a.codecs, limit: a.limit}
+	s.notFound = layer{handlers: []Handler{defaultNotFound}, onError: a.errorHandlers(nil)}
+	if a.notFound != nil {
+		s.notFound.handlers[0] = a.notFound
+	}
+	if err := s.include(a.definition, "/", nil, nil); err != nil {
+		return nil, err
+	}
+	return s, nil
+}
+
+func (d *definition) errorHandlers(outer []ErrorHandler) []ErrorHandler {
+	if d.onError == nil {
+		return outer
+	}
+	return append([]ErrorHandler{d.onError}, outer...)
+}
+
+func (s *server) include(d *definition, prefix string, onError []ErrorHandler, enclosing []*definition) error {
+	d.mistakes.Freeze()
+	onError, enclosing = d.errorHandlers(onError), append(enclosing, d)
+	mistakes := []error{d.mistakes.Err()}
+	for _, it := range d.items {
+		pattern := join(prefix, it.pattern)
+		switch {
+		case it.sub == nil:
+			if err := s.add(it, pattern, onError); err != nil {
+				mistakes = append(mistakes, fmt.Errorf("%s: %w", it.site, err))
+			}
+		case slices.Contains(enclosing, it.sub.definition):
+			mistakes = append(mistakes, fmt.Errorf("%s: the app routed at %s contains itself; route a separate app", it.site, pattern))
+		default:
+			mistakes = append(mistakes, s.include(it.sub.definition, pattern, onError, enclosing))
+		}
+	}
+	return errors.Join(mistakes...)
+}
+
+func (s *server) add(it item, pattern string, onError []ErrorHandler) error {
+	l := &layer{handlers: it.handlers, onError: onError}
+	if !it.middleware {
+		l.route = pattern
+	}
+	if pattern == "/*" && it.method == router.AnyMethod && it.middleware {
+		s.layers.AddEverywhere(l)
+		return nil
+	}
+	add := s.layers.Add
+	// A prefix matches the same paths as a trailing "/*", and tells what is left.
+	if head, found := strings.CutSuffix(pattern, "/*"); found && head != "" && !strings.ContainsAny(head[len(head)-1:], "/?*") {
+		pattern, add, l.prefix = head, s.layers.AddPrefix, true
+	}
+	translated, err := syntax.Hono(pattern)
+	if err != nil {
+		return err
+	}
+	return add([]string{it.method}, translated, l)
+}

@@ -1,0 +1,149 @@
+package hono
+
+import (
+	"errors"
+	"net/http"
+
+	"github.com/lamina-http/lamina/servers/internal/bind"
+	"github.com/lamina-http/lamina/web"
+)
+
+var (
+	errNextTwice = errors.New("hono: Next was called twice by one handler")
+	errNoReply   = errors.New("hono: a handler returned without replying or calling Next")
+)
+
+// NewExchange allocates the exchange and its context as one.
+func (s *server) NewExchange() *web.Exchange {
+	both := new(struct {
+		context  Context
+		exchange web.Exchange
+	})
+	both.context.attach(s, &both.exchange)
+	return &both.exchange
+}
+
+func (c *Context) attach(s *server, x *web.Exchange) {
+	c.server, c.x, c.Req.c, c.Res.c = s, x, c, c
+	x.SetState((*state)(c))
+}
+
+func (s *server) Serve(x *web.Exchange) error {
+	outer := x.State()
+	own, _ := outer.(*state)
+	c := (*Context)(own)
+	if c == nil || c.server != s || c.reached > 0 {
+		c = new(Context)
+		c.attach(s, x)
+		if outer != nil {
+			defer x.SetState(outer)
+		}
+	}
+	if s.limit > 0 {
+		x.SetBodyLimit(s.limit)
+	}
+	return c.Next()
+}
+
+// Next runs the remaining handlers that match the request. When it returns
+// there is a reply, which the caller may read or replace; if that came from an
+// error, [Context.Err] has it. Next itself fails only if it is called twice, or
+// after the handler has returned.
+func (c *Context) Next() error {
+	c.mu.Lock()
+	caller := c.running
+	if caller < c.reached {
+		c.mu.Unlock()
+		if caller == 0 {
+			return web.ErrEnded
+		}
+		return errNextTwice
+	}
+	c.reached++
+	c.running = c.reached
+	l, err := c.advance()
+	handler := l.handlers[c.step]
+	c.mu.Unlock()
+
+	if err == nil {
+		if l.route != "" {
+			c.x.SetRoute(l.route)
+		}
+		err = c.call(handler)
+	}
+	if err == nil && c.x.ReplyForm() == web.FormNone {
+		err = errNoReply
+	}
+	if err != nil {
+		c.fail(err, l.onError)
+	}
+	c.mu.Lock()
+	c.running = caller
+	c.mu.Unlock()
+	return nil
+}
+
+// advance moves to the next handler. The caller holds mu.
+func (c *Context) advance() (l *layer, err error) {
+	if c.layer != nil && int(c.step)+1 < len(c.layer.handlers) {
+		c.step++
+		return c.layer, nil
+	}
+	if c.layer == &c.server.notFound {
+		return c.layer, web.NewError(http.StatusNotFound, notFoundText)
+	}
+	method := c.x.Method()
+	if method == http.MethodHead {
+		method = http.MethodGet
+	}
+	l, next, err := c.server.layers.Next(method, c.x.Path(), int(c.position), &c.params)
+	if l == nil {
+		l = &c.server.notFound
+	}
+	c.layer, c.position, c.step = l, int32(next), 0
+	if err != nil {
+		return l, bind.PathError(err)
+	}
+	return l, nil
+}
+
+func (c *Context) call(h Handler) (err error) {
+	defer web.Recover(&err)
+	return h(c)
+}
+
+func (c *Context) fail(err error, handlers []ErrorHandler) {
+	for _, handle := range handlers {
+		c.x.DiscardReply()
+		failure := c.call(func(c *Context) error { return handle(err, c) })
+		if failure == nil && c.x.ReplyForm() != web.FormNone {
+			c.x.Handled(err)
+			return
+		}
+		if failure != nil {
+			err = failure
+		}
+	}
+	_ = c.Text(c.x.Fail(err).Message) // fails only once the request has ended
+}
+
+const notFoundText = "404 Not Found"
+
+func defaultNotFound(c *Context) error { return c.Status(http.StatusNotFound).Text(notFoundText) }
+
+// state is the context as the seam sees it, kept out of Context's own methods.
+type state Context
+
+func (s *state) Param(name string) string { return s.Req.Param(name) }
+
+func (s *state) RenderError(err error) { (*Context)(s).fail(err, s.server.notFound.onError) }
+
+func (s *state) MountPath() string {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.layer == nil || !s.layer.prefix {
+		return ""
+	}
+	path := s.x.Path()
+	return path[:len(path)-len(s.params.Rest())]
+}

@@ -1,0 +1,189 @@
+package bind
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"reflect"
+	"strings"
+
+	"github.com/lamina-http/lamina/bodyparse"
+	"github.com/lamina-http/lamina/schema"
+	"github.com/lamina-http/lamina/web"
+)
+
+// Body is the plan for reading request bodies into one type.
+type Body struct {
+	decoder  *bodyparse.TypeDecoder // nil for []byte and io.Reader
+	rules    Rules
+	optional bool
+}
+
+// Body returns the plan for type t, checked against s or, if that is nil,
+// against the type's own schema. A pointer type makes the body optional.
+func (c *Compiler) Body(t reflect.Type, s *schema.Schema) (*Body, error) {
+	return cached(&c.bodies, plan{t, s}, func() (b *Body, err error) {
+		b = &Body{rules: c.rules, optional: t.Kind() == reflect.Pointer}
+		if t == reflect.TypeFor[[]byte]() || t == reflect.TypeFor[io.Reader]() {
+			if s != nil {
+				return nil, fmt.Errorf("a body of type %s is not parsed, so no schema or rule applies to it; set a body limit instead", t)
+			}
+			return b, nil
+		}
+		if t.Kind() == reflect.String {
+			b.rules.Accept |= Accept(bodyparse.KindText)
+		}
+		if hasFiles(t) {
+			b.rules.Accept |= Accept(bodyparse.KindMultipart)
+		}
+		b.decoder, err = c.decoder(t, s)
+		return b, err
+	})
+}
+
+func hasFiles(t reflect.Type) bool {
+	if t = element(t); t.Kind() == reflect.Struct {
+		for _, field := range reflect.VisibleFields(t) {
+			if element(field.Type) == reflect.TypeFor[bodyparse.File]() {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// element strips the layers of such types as []*T.
+func element(t reflect.Type) reflect.Type {
+	for range 2 {
+		if t.Kind() == reflect.Pointer || t.Kind() == reflect.Slice {
+			t = t.Elem()
+		}
+	}
+	return t
+}
+
+// Schema returns the schema in force, or nil if the body is not parsed.
+func (b *Body) Schema() *schema.Schema {
+	if b.decoder == nil {
+		return nil
+	}
+	return b.decoder.Schema()
+}
+
+// Optional reports whether a request may come without a body.
+func (b *Body) Optional() bool { return b.optional || b.decoder == nil }
+
+// Accepts reports whether bodies of that kind are parsed.
+func (b *Body) Accepts(kind bodyparse.Kind) bool { return b.rules.Accept.Has(kind) }
+
+// Keep is like [Body.Decode] on the exchange's body, but leaves any body other
+// than a multipart one there for later readers.
+func (b *Body) Keep(x *web.Exchange, target any) error {
+	contentType := b.contentType(x)
+	if kind := bodyparse.MediaKind(contentType); b.decoder == nil || kind != bodyparse.KindMultipart && b.Accepts(kind) {
+		if _, err := x.BodyBytes(); err != nil {
+			return err
+		}
+	}
+	return b.decode(x, contentType, x.Body(), target)
+}
+
+// Decode reads r, which is the request's body or stands for it, into the
+// pointer target. Files that it spools are removed when the request ends.
+func (b *Body) Decode(x *web.Exchange, r io.Reader, target any) error {
+	return b.decode(x, b.contentType(x), r, target)
+}
+
+func (b *Body) contentType(x *web.Exchange) string {
+	contentType := x.Header("Content-Type")
+	if b.rules.As == "" {
+		return contentType
+	}
+	if _, parameters, found := strings.Cut(contentType, ";"); found {
+		return b.rules.As + ";" + parameters
+	}
+	return b.rules.As
+}
+
+// DecodeQuery reads the query as if it were a form in the body.
+func (b *Body) DecodeQuery(x *web.Exchange, target any) error {
+	if b.decoder == nil {
+		return fmt.Errorf("a query cannot be read into a %T; use a struct", target)
+	}
+	return Explain(LocationQuery, b.decoder.DecodeQuery(x.RawQuery(), target))
+}
+
+func (b *Body) decode(x *web.Exchange, contentType string, r io.Reader, target any) error {
+	if b.decoder == nil {
+		return readUnparsed(r, target)
+	}
+	kind := bodyparse.MediaKind(contentType)
+	if x.ContentLength() == 0 && r == http.NoBody && (kind == bodyparse.KindJSON || !b.Accepts(kind)) {
+		if contentType == "" || kind == bodyparse.KindJSON || b.optional {
+			return b.empty(target)
+		}
+	}
+	if !b.Accepts(kind) {
+		return Unsupported(contentType)
+	}
+	if b.rules.Codec != nil && kind == bodyparse.KindJSON {
+		return codecFault(b.rules.Codec.Decode(r, target))
+	}
+	cleanup, err := b.decoder.DecodeBody(r, bodyparse.Content{Type: contentType}, target)
+	if cleanup != nil {
+		x.OnEnd(func(web.Result) { cleanup() })
+	}
+	if err == nil {
+		return nil
+	}
+	if fault, ok := errors.AsType[*bodyparse.Error](err); ok && fault.Rule == bodyparse.RuleEmpty {
+		return b.empty(target)
+	}
+	return Explain(LocationBody, err)
+}
+
+func (b *Body) empty(target any) error {
+	switch {
+	case b.optional:
+		return nil
+	case !b.rules.EmptyIsObject:
+		return &web.Error{Status: http.StatusBadRequest, Code: web.CodeBodyEmpty, Message: "the request has no body"}
+	case b.rules.Codec != nil:
+		return codecFault(b.rules.Codec.Decode(strings.NewReader("{}"), target))
+	}
+	return b.DecodeValue(schema.Object(), target)
+}
+
+// DecodeValue checks a body that has already been parsed and binds it.
+func (b *Body) DecodeValue(v schema.Value, target any) error {
+	switch {
+	case b.decoder == nil:
+		return readUnparsed(strings.NewReader(v.String()), target)
+	case b.rules.Codec != nil:
+		return codecFault(b.rules.Codec.Decode(strings.NewReader(v.String()), target))
+	}
+	return Explain(LocationBody, b.decoder.DecodeValue(v, target))
+}
+
+func readUnparsed(r io.Reader, target any) (err error) {
+	switch target := target.(type) {
+	case *io.Reader:
+		*target = r
+	case *[]byte:
+		*target, err = io.ReadAll(r)
+	}
+	return err
+}
+
+// Text returns the body as text, whatever its media type, and keeps its bytes.
+func Text(x *web.Exchange) (string, error) {
+	data, err := x.BodyBytes()
+	if err != nil {
+		return "", err
+	}
+	content := bodyparse.Content{Type: x.Header("Content-Type")}
+	text, err := bodyparse.ReadText(bytes.NewReader(data), content, bodyparse.WithMaxBytes(leftToTheExchange))
+	return text, Explain(LocationBody, err)
+}
