@@ -7,6 +7,7 @@ import (
 
 	"github.com/lamina-http/lamina/router"
 	"github.com/lamina-http/lamina/servers/internal/bind"
+	"github.com/lamina-http/lamina/servers/internal/reply"
 	"github.com/lamina-http/lamina/web"
 )
 
@@ -236,8 +237,8 @@ func (s *state) RenderError(err error) {
 		return
 	}
 	public := s.x.Fail(err)
-	text := http.StatusText(public.Status)
-	if public.Message != text {
+	text := reply.StatusText(public.Status)
+	if public.Message != http.StatusText(public.Status) {
 		text += "\n" + public.Message
 	}
 	sendPage(s.x, text)

@@ -91,10 +91,7 @@ func (r *Response) End() error { return r.x.Send("", nil) }
 
 // Redirect replies with status 302, or with the redirect status that has been set.
 func (r *Response) Redirect(location string) error {
-	status := r.x.Status()
-	if status/100 != 3 {
-		status = http.StatusFound
-	}
+	status := reply.RedirectStatus(r.x)
 	location = encodeURL(location)
 	if err := r.x.Redirect(status, location); err != nil {
 		return err

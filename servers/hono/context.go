@@ -3,7 +3,6 @@ package hono
 import (
 	"context"
 	"iter"
-	"net/http"
 	"sync"
 
 	"github.com/lamina-http/lamina/router"
@@ -77,11 +76,7 @@ func (c *Context) Empty(status int) error { return c.Status(status).Body("", nil
 
 // Redirect replies with status 302, or with the redirect status that has been set.
 func (c *Context) Redirect(location string) error {
-	status := c.x.Status()
-	if status/100 != 3 {
-		status = http.StatusFound
-	}
-	return c.x.Redirect(status, location)
+	return c.x.Redirect(reply.RedirectStatus(c.x), location)
 }
 
 // NotFound replies as the app's not-found handler does.

@@ -95,7 +95,7 @@ func (o *Origin) read(x *web.Exchange, body *Body, target any) error {
 	}
 	switch {
 	case o.Value != nil:
-		return body.DecodeValue(*o.Value, target)
+		return body.bindParsed(x, *o.Value, target)
 	case o.Reader != nil:
 		return body.Decode(x, o.Reader, target)
 	case o.Keep:

@@ -18,6 +18,7 @@ import (
 type Body struct {
 	decoder  *bodyparse.TypeDecoder // nil for []byte and io.Reader
 	rules    Rules
+	compiler *Compiler
 	optional bool
 }
 
@@ -25,7 +26,7 @@ type Body struct {
 // against the type's own schema. A pointer type makes the body optional.
 func (c *Compiler) Body(t reflect.Type, s *schema.Schema) (*Body, error) {
 	return cached(&c.bodies, plan{t, s}, func() (b *Body, err error) {
-		b = &Body{rules: c.rules, optional: t.Kind() == reflect.Pointer}
+		b = &Body{compiler: c, rules: c.rules, optional: t.Kind() == reflect.Pointer}
 		if t == reflect.TypeFor[[]byte]() || t == reflect.TypeFor[io.Reader]() {
 			if s != nil {
 				return nil, fmt.Errorf("a body of type %s is not parsed, so no schema or rule applies to it; set a body limit instead", t)

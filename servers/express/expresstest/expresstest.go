@@ -1,0 +1,17 @@
+// Package expresstest sends requests to an app in memory, as supertest does in Node.
+package expresstest
+
+import (
+	"testing"
+
+	"github.com/lamina-http/lamina/adapters/memory"
+	"github.com/lamina-http/lamina/servers/express"
+	"github.com/lamina-http/lamina/servers/internal/harness"
+)
+
+// New builds and starts the app and returns a client for it. A set-up error ends
+// the test, and the app is stopped when the test ends.
+func New(t testing.TB, app *express.App) *memory.Client {
+	t.Helper()
+	return harness.Client(t, app.Build)
+}

@@ -1,0 +1,40 @@
+package fastify
+
+import (
+	"github.com/lamina-http/lamina/bodyparse"
+	"github.com/lamina-http/lamina/servers/internal/bind"
+	"github.com/lamina-http/lamina/servers/internal/platform"
+	"github.com/lamina-http/lamina/servers/internal/setup"
+	"github.com/lamina-http/lamina/servers/internal/syntax"
+	"github.com/lamina-http/lamina/web"
+)
+
+// Host makes the app a platform for nest.New. Applications do not call it.
+func (a *App) Host() platform.Host { return host{a} }
+
+type host struct{ *App }
+
+func (h host) Rules() bind.Rules {
+	rules := h.shared.bodyRules(h.forms)
+	rules.Accept |= bind.Accept(bodyparse.KindForm)
+	return rules
+}
+
+func (host) Translate(pattern string) (string, error) { return syntax.Fastify(pattern) }
+
+func (h host) Use(site setup.Site, prefix string, middleware web.Middleware) {
+	if h.open("Use", middleware != nil) {
+		h.shared.additions = append(h.shared.additions, addition{scope: h.App, site: site, middleware: middleware, prefix: prefix})
+	}
+}
+
+func (h host) Route(site setup.Site, method, pattern string, guest web.Handler) {
+	if h.open("adding "+pattern, guest != nil) {
+		h.addRoute(&Route{site: site, method: method, compile: untyped(guest)}, pattern, nil)
+	}
+}
+
+func (h host) Fallbacks(notFound web.Handler, onError func(*web.Exchange, error)) {
+	h.SetNotFoundHandler(func(req *Request) error { return notFound.Serve(req.x) })
+	h.shared.guestOnError = onError
+}

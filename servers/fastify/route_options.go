@@ -1,0 +1,109 @@
+package fastify
+
+import (
+	"reflect"
+
+	"github.com/lamina-http/lamina/web"
+)
+
+// RouteOption adjusts a route.
+type RouteOption func(*routeOptions)
+
+type routeOptions struct {
+	status     int
+	bodyLimit  int64
+	hooks      hookSet
+	middleware []web.Middleware
+	onError    ErrorHandler
+	responses  []responseOption
+
+	params, query, headers, body string // JSON Schema documents
+}
+
+// responseOption has a document or a type.
+type responseOption struct {
+	status   string
+	document string
+	typ      reflect.Type
+}
+
+// WithStatus sets the status that the handler starts with, in place of 200.
+func WithStatus(status int) RouteOption { return func(o *routeOptions) { o.status = status } }
+
+// WithRouteBodyLimit sets the largest body for this route, in bytes.
+func WithRouteBodyLimit(bytes int64) RouteOption {
+	return func(o *routeOptions) { o.bodyLimit = bytes }
+}
+
+// WithMiddleware runs shared middleware around this route, inside the scope's.
+func WithMiddleware(middleware ...web.Middleware) RouteOption {
+	return func(o *routeOptions) { o.middleware = append(o.middleware, middleware...) }
+}
+
+// WithErrorHandler answers this route's errors before the scope's handler would.
+func WithErrorHandler(h ErrorHandler) RouteOption { return func(o *routeOptions) { o.onError = h } }
+
+// WithParamsSchema checks the path parameters against a JSON Schema document,
+// in place of the rules in the input's tags.
+func WithParamsSchema(document string) RouteOption {
+	return func(o *routeOptions) { o.params = document }
+}
+
+// WithQuerySchema is like [WithParamsSchema] for the query.
+func WithQuerySchema(document string) RouteOption {
+	return func(o *routeOptions) { o.query = document }
+}
+
+// WithHeadersSchema is like [WithParamsSchema] for the headers, named in lower case.
+func WithHeadersSchema(document string) RouteOption {
+	return func(o *routeOptions) { o.headers = document }
+}
+
+// WithBodySchema is like [WithParamsSchema] for the body.
+func WithBodySchema(document string) RouteOption { return func(o *routeOptions) { o.body = document } }
+
+// WithResponseSchema writes JSON replies of a status ("200"), a class ("2xx") or
+// all others ("default") under a JSON Schema document: what it does not declare
+// is left out, and a missing required property is an error.
+func WithResponseSchema(status, document string) RouteOption {
+	return func(o *routeOptions) {
+		o.responses = append(o.responses, responseOption{status: status, document: document})
+	}
+}
+
+// WithResponseType is like [WithResponseSchema] with the schema of a Go type.
+func WithResponseType[T any](status string) RouteOption {
+	return func(o *routeOptions) {
+		o.responses = append(o.responses, responseOption{status: status, typ: reflect.TypeFor[T]()})
+	}
+}
+
+func withHooks(at stage, hooks []Hook) RouteOption {
+	return func(o *routeOptions) { o.hooks.stages[at] = append(o.hooks.stages[at], hooks...) }
+}
+
+// WithOnRequest adds hooks to this route, after the scope's. See [App.OnRequest].
+func WithOnRequest(hooks ...Hook) RouteOption { return withHooks(onRequest, hooks) }
+
+// WithPreParsing adds hooks to this route. See [App.PreParsing].
+func WithPreParsing(hooks ...Hook) RouteOption { return withHooks(preParsing, hooks) }
+
+// WithPreValidation adds hooks to this route. See [App.PreValidation].
+func WithPreValidation(hooks ...Hook) RouteOption { return withHooks(preValidation, hooks) }
+
+// WithPreHandler adds hooks to this route. See [App.PreHandler].
+func WithPreHandler(hooks ...Hook) RouteOption { return withHooks(preHandler, hooks) }
+
+// WithPreSerialization adds hooks to this route. See [App.PreSerialization].
+func WithPreSerialization(hooks ...Hook) RouteOption { return withHooks(preSerialization, hooks) }
+
+// WithOnSend adds hooks to this route. See [App.OnSend].
+func WithOnSend(hooks ...Hook) RouteOption { return withHooks(onSend, hooks) }
+
+// WithOnResponse adds hooks to this route. See [App.OnResponse].
+func WithOnResponse(hooks ...Hook) RouteOption { return withHooks(onResponse, hooks) }
+
+// WithOnError adds hooks to this route. See [App.OnError].
+func WithOnError(hooks ...ErrorHook) RouteOption {
+	return func(o *routeOptions) { o.hooks.onError = append(o.hooks.onError, hooks...) }
+}

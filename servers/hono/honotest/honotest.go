@@ -1,0 +1,17 @@
+// Package honotest sends requests to an app in memory, as app.request does in Node.
+package honotest
+
+import (
+	"testing"
+
+	"github.com/lamina-http/lamina/adapters/memory"
+	"github.com/lamina-http/lamina/servers/hono"
+	"github.com/lamina-http/lamina/servers/internal/harness"
+)
+
+// New builds and starts the app and returns a client for it. A set-up error ends
+// the test, and the app is stopped when the test ends.
+func New(t testing.TB, app *hono.App) *memory.Client {
+	t.Helper()
+	return harness.Client(t, app.Build)
+}
