@@ -75,8 +75,9 @@ type question struct {
 }
 
 type outcome struct {
-	valid bool
-	seen  marks
+	valid    bool
+	seen     marks
+	reported bool // its faults are on the list, so a second way here adds none
 }
 
 // marks is the set of an array's items or an object's members, by position, that
@@ -137,7 +138,7 @@ func (e *evaluator) apply(rule string, s *Schema, v Value, seen marks) bool {
 	}
 	asked := question{s, v.identity(), seen != nil}
 	result, known := e.outcomes[asked]
-	if !known || !result.valid && !e.quiet {
+	if !known || !result.valid && !e.quiet && !result.reported {
 		start := e.steps
 		e.nesting++
 		result = e.evaluate(s, v, asked.marking)
@@ -205,7 +206,8 @@ func (e *evaluator) evaluate(s *Schema, v Value, marking bool) outcome {
 	if unevaluated != nil && e.goOn(valid) {
 		valid = e.checkUnevaluated(unevaluated, v, seen) && valid
 	}
-	return outcome{valid, seen}
+	// Equal scalars can share an identity though they stand in different places.
+	return outcome{valid: valid, seen: seen, reported: !e.quiet && v.Len() > 0}
 }
 
 func (e *evaluator) goOn(valid bool) bool { return valid || !e.done() }
