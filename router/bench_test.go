@@ -85,6 +85,15 @@ func BenchmarkShop(b *testing.B) {
 				return err == nil && v == i
 			})
 		})
+		b.Run(fmt.Sprintf("routes=%d/FindFromBeforeFallback", len(routes)), func(b *testing.B) {
+			// A later middleware, such as an error handler, matches too and must be weighed.
+			tree := fill(b, router.New[int](router.WithDuplicates()), routes)
+			require.NoError(b, tree.AddPrefix(router.AnyMethod, "/", -1))
+			cycle(b, routes, func(i int, r *shopRoute) bool {
+				v, _, err := tree.FindFrom(r.method, r.path, 0, &p)
+				return err == nil && v == i
+			})
+		})
 		b.Run(fmt.Sprintf("routes=%d/httprouter", len(routes)), func(b *testing.B) {
 			peer := httprouter.New()
 			for _, r := range routes {

@@ -44,24 +44,17 @@ func (s *search) choose(n *node, i, end int, static *edge, p *Params) bool {
 			return false
 		}
 	}
-	if static != nil && s.try(static.to, i+1+len(static.label), p) {
+	if static != nil && s.walk(static.to, i+1+len(static.label), p) {
 		return true
 	}
-	return (n.rare != nil || n.param != nil) && s.fork(n, i+1, end, p)
-}
-
-// try walks on from n, and keeps the values of the best match unless it finds a better.
-func (s *search) try(n *node, i int, p *Params) bool {
-	if s.best == nil {
-		return s.walk(n, i, p)
+	if (n.param != nil || n.rare != nil && len(n.rare.branches) > 0) && s.fork(n, i+1, end, p) {
+		return true
 	}
-	kept := s.keep(p)
-	s.walk(n, i, p)
-	s.restore(&kept, p)
-	return false
+	return !s.ordered && n.rare != nil && s.offerOpen(n.rare, i)
 }
 
-// fork tries every way but the static one over the segment from start to end.
+// fork tries the parameter and the branches over the segment from start to end.
+// Each may overwrite the values of the best match, and so restores them.
 func (s *search) fork(n *node, start, end int, p *Params) bool {
 	var before, after []*branch
 	if x := n.rare; x != nil {
@@ -85,7 +78,7 @@ func (s *search) fork(n *node, start, end int, p *Params) bool {
 			return true
 		}
 	}
-	return n.rare != nil && !s.ordered && s.offerOpen(n.rare, start-1)
+	return false
 }
 
 func (s *search) tryBranch(n *node, b *branch, start, end int, p *Params) (over bool) {

@@ -33,6 +33,9 @@ func Hono(pattern string) (string, error) {
 			}
 		case segment == "*" && end == len(pattern) && start <= 1:
 			t.write(slash, "/*_")
+		case segment == "*" && end == len(pattern) && t.spans:
+			// An optional group would be preferred, and take text from the parameter.
+			t.write(slash, "*_(|/.*)")
 		case segment == "*" && end == len(pattern):
 			t.write(slash, "{/*_}")
 		default:
@@ -96,7 +99,7 @@ func (t *translation) honoParam(segment string, start int) error {
 		return t.fail(start+open, "bad constraint: %v", err)
 	}
 	if err == nil && admitsSlash(expr) {
-		sigil = "*"
+		sigil, t.spans = "*", true
 	}
 	t.capture(start, sigil, name)
 	t.write(start+open, "("+source+")")

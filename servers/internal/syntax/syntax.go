@@ -25,6 +25,7 @@ type translation struct {
 	out     []byte
 	origins []int // for each byte of out, the offset in source that it came from
 	nameEnd int   // the length of out after the last name without quotes
+	spans   bool  // a constraint so far can match a slash
 }
 
 func (t *translation) fail(offset int, format string, args ...any) error {

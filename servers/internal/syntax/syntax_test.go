@@ -96,7 +96,12 @@ func TestFastifyMatchesAsTheOriginal(t *testing.T) {
 	)
 }
 
-func TestHonoMatchesAsTheOriginal(t *testing.T) { hono.replay(t, honoCases) }
+func TestHonoMatchesAsTheOriginal(t *testing.T) {
+	hono.replay(t, honoCases,
+		recorded{"/a/*/:id?", "/a/1/2", "id=2"},
+		recorded{"/a/*/:id?", "/a/1/2/3", noMatch},
+	)
+}
 
 func TestErrorsPointIntoTheUsersRoute(t *testing.T) {
 	for _, c := range []struct {

@@ -123,6 +123,7 @@ const routes = {
     /p/:path{.*}    /p/a/b /p/ /p
     /p/:f{.+\.png}  /p/a.png /p/a/b.png /p/a.jpg /p/a.png/x
     /:dir{.+}/edit  /a/edit /a/b/edit /edit /a/edit/edit
+    /p/:dir{.+}/*   /p/a /p/a/b/c /p
     /:dir{.+}/:id   /a/1 /a/b/1
     /:r{[a-z]+/[a-z]+}/x  /a/b/x /a/x
     /:n{[^/]+}/x    /a/x /a/b/x /a%2Fb/x
@@ -136,6 +137,7 @@ const routes = {
     /*/*/c          /1/2/c /1/c
     /a/*/b/*        /a/1/b /a/1/b/c/d
     /u/:id/*        /u/1 /u/1/a /u
+    /a/*/:id?       /a/1 /a/1/2 /a/1/2/3
     /*              / /a/b
     *               / /a/b
     /café           /caf%C3%A9
