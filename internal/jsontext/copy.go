@@ -6,13 +6,25 @@ import (
 	"unsafe"
 )
 
-// copyUntilPortable copies s to dst up to its first quote, backslash or
-// control character, or its first non-ASCII byte if high asks for that, and
-// returns the count. It reads only s, eight bytes at a time.
-func copyUntilPortable(dst *byte, s string, high uint32) int {
-	const ones, tops = 0x0101010101010101, 0x8080808080808080
-	out := unsafe.Slice(dst, len(s))
+// copyTextPortable copies s to dst, writing up to escapes two-byte escapes. It
+// stops at any other byte that needs an escape, and at the first non-ASCII byte
+// if high asks for that. It reads only s, eight bytes at a time.
+func copyTextPortable(dst *byte, s string, high, escapes uint32) (read, written int) {
+	out := unsafe.Slice(dst, len(s)+int(escapes))
 	in := unsafe.Slice(unsafe.StringData(s), len(s))
+	for ; ; escapes-- {
+		plain := copyPlain(out[written:], in[read:], high)
+		read, written = read+plain, written+plain
+		if read == len(in) || escapes == 0 || shortEscapes[in[read]] == 0 {
+			return read, written
+		}
+		out[written], out[written+1] = '\\', shortEscapes[in[read]]
+		read, written = read+1, written+2
+	}
+}
+
+func copyPlain(out, in []byte, high uint32) int {
+	const ones, tops = 0x0101010101010101, 0x8080808080808080
 	highTops := uint64(int32(high))
 	i := 0
 	for ; i+8 <= len(in); i += 8 {

@@ -13,33 +13,21 @@ SPLAT(twos<>, 0x0202020202020202)
 SPLAT(spaces<>, 0x2020202020202020)
 SPLAT(backslashes<>, 0x5c5c5c5c5c5c5c5c)
 
-// COPY32 copies the vector at offset AX and leaves in BX a bit for each byte
-// that stops the copy. Flipping bit 1 turns a quote into 0x20 and keeps
-// control characters below it, so one comparison finds both.
-#define COPY32 \
-	VMOVDQU   (SI)(AX*1), Y0; \
-	VMOVDQU   Y0, (DI)(AX*1); \
-	VPXOR     twos<>(SB), Y0, Y1; \
-	VPMINUB   spaces<>(SB), Y1, Y2; \
-	VPCMPEQB  Y1, Y2, Y1; \
-	VPCMPEQB  backslashes<>(SB), Y0, Y2; \
-	VPOR      Y1, Y2, Y1; \
-	VPMOVMSKB Y1, BX; \
-	VPMOVMSKB Y0, DX; \
-	ANDL      R8, DX; \
-	ORL       DX, BX
-
-// func copyUntil(dst *byte, s string, high uint32) int
-TEXT ·copyUntil(SB), NOSPLIT, $0-40
-	CMPB ·useAVX2(SB), $0
-	JEQ  portable
-	MOVQ dst+0(FP), DI
-	MOVQ s_base+8(FP), SI
-	MOVQ s_len+16(FP), CX
-	MOVL high+24(FP), R8
-	XORL AX, AX
+// func copyText(dst *byte, s string, high, escapes uint32) (read, written int)
+//
+// AX counts the bytes read and R9 the escapes written. DI moves on by one with
+// each escape, so that AX indexes both sides.
+TEXT ·copyText(SB), NOSPLIT, $0-48
+	CMPB  ·useAVX2(SB), $0
+	JEQ   portable
+	MOVQ  dst+0(FP), DI
+	MOVQ  s_base+8(FP), SI
+	MOVQ  s_len+16(FP), CX
+	MOVL  high+24(FP), R8
+	XORL  AX, AX
+	XORL  R9, R9
 	TESTQ CX, CX
-	JZ   done
+	JZ    finished
 
 	// The last vector may overhang s by 31 bytes. That is safe only while
 	// they lie in the page of its last byte.
@@ -48,26 +36,58 @@ TEXT ·copyUntil(SB), NOSPLIT, $0-40
 	CMPL DX, $(4095-31)
 	JHI  portable
 
-loop:
-	COPY32
-	JNZ  stopped
-	ADDQ $32, AX
+vector:
+	// BX gets a bit for each byte that stops the copy. Flipping bit 1 turns a
+	// quote into 0x20 and keeps control characters below it, so one comparison
+	// finds both.
+	VMOVDQU   (SI)(AX*1), Y0
+	VMOVDQU   Y0, (DI)(AX*1)
+	VPXOR     twos<>(SB), Y0, Y1
+	VPMINUB   spaces<>(SB), Y1, Y2
+	VPCMPEQB  Y1, Y2, Y1
+	VPCMPEQB  backslashes<>(SB), Y0, Y2
+	VPOR      Y1, Y2, Y1
+	VPMOVMSKB Y1, BX
+	VPMOVMSKB Y0, DX
+	ANDL      R8, DX
+	ORL       DX, BX
+	JNZ       stopped
+	ADDQ      $32, AX
+
+more:
 	CMPQ AX, CX
-	JLO  loop
+	JLO  vector
+
+finished:
+	// The results come from CX, not AX, so the caller need not wait for the scan.
 	VZEROUPPER
-	MOVQ CX, ret+32(FP)
+	MOVQ CX, read+32(FP)
+	ADDQ R9, CX
+	MOVQ CX, written+40(FP)
 	RET
 
 stopped:
-	VZEROUPPER
 	TZCNTL  BX, BX // runs as BSF where BMI1 is missing; BX is not zero
 	ADDQ    BX, AX
 	CMPQ    AX, CX
-	CMOVQHI CX, AX // the stop was in the overhang
+	JHS     finished // the stop was in the overhang
+	CMPL    R9, escapes+28(FP)
+	JEQ     early
+	MOVBLZX (SI)(AX*1), BX
+	LEAQ    ·shortEscapes(SB), DX
+	MOVBLZX (DX)(BX*1), BX
+	SHLL    $8, BX
+	JZ      early
+	ORL     $0x5c, BX
+	MOVW    BX, (DI)(AX*1)
+	INCQ    DI
+	INCL    R9
+	INCQ    AX
+	JMP     more
 
-done:
-	MOVQ AX, ret+32(FP)
-	RET
+early:
+	MOVQ AX, CX
+	JMP  finished
 
 portable:
-	JMP ·copyUntilPortable(SB)
+	JMP ·copyTextPortable(SB)

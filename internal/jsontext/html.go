@@ -9,10 +9,10 @@ import (
 // \u escapes, in place. JSON has them only inside strings, so no parsing is
 // needed, and the writers of strings need no second mode.
 func EscapeHTML(b []byte, from int) []byte {
-	const escapeLength = len(`\u003c`)
+	const htmlEscapeLength = len(`\u003c`)
 	extra := 0
 	for _, raw := range [...]string{"<", ">", "&", "\u2028", "\u2029"} {
-		extra += bytes.Count(b[from:], []byte(raw)) * (escapeLength - len(raw))
+		extra += bytes.Count(b[from:], []byte(raw)) * (htmlEscapeLength - len(raw))
 	}
 	read := len(b)
 	write := read + extra
@@ -37,7 +37,7 @@ func EscapeHTML(b []byte, from int) []byte {
 			b[write] = c
 			continue
 		}
-		write -= escapeLength
+		write -= htmlEscapeLength
 		copy(b[write:], escape)
 	}
 	return b

@@ -10,72 +10,76 @@ import (
 	"unicode/utf8"
 )
 
-// StringSlack is the room that writing a string needs beyond its length: two
-// quotes and one vector.
-const StringSlack = 2 + 32
+const (
+	vectorBytes = 32
+	// escapesPerCopy is how many two-byte escapes one copy may write before
+	// its caller checks the capacity again.
+	escapesPerCopy = 16
 
-// The values of copyUntil's high argument: a mask of the bytes in a vector
-// whose top bit ends the copy.
+	// StringSlack is the room that CopyEscaped needs beyond the length of its
+	// string, with three bytes over for two quotes and a separator.
+	StringSlack = vectorBytes + escapesPerCopy + 3
+)
+
+// The values of copyText's high argument: a mask of the bytes in a vector whose
+// top bit ends the copy.
 const (
 	stopAtNonASCII = ^uint32(0)
 	passNonASCII   = uint32(0)
 )
 
-// CopyPlain copies the longest prefix of s that is ASCII and needs no escape,
-// and returns its length. There must be len(s)+StringSlack-2 bytes at dst.
-func CopyPlain(dst *byte, s string) int {
-	return copyUntil(dst, s, stopAtNonASCII)
+// shortEscapes holds the letter of each byte's two-byte escape, or 0.
+var shortEscapes = [256]byte{
+	'"': '"', '\\': '\\', '\b': 'b', '\f': 'f', '\n': 'n', '\r': 'r', '\t': 't',
 }
 
-// AppendString appends s as a JSON string. It reports false, leaving a partial
-// string behind, if s is not UTF-8.
-func AppendString(dst []byte, s string) ([]byte, bool) {
-	n := len(dst)
-	dst = slices.Grow(dst, len(s)+StringSlack)
-	dst = dst[:cap(dst)]
-	dst[n] = '"'
-	plain := CopyPlain(&dst[n+1], s)
-	n += 1 + plain
-	if plain < len(s) {
-		dst, valid := AppendEscaped(dst[:n], s[plain:])
-		return append(dst, '"'), valid
-	}
-	dst[n] = '"'
-	return dst[:n+1], true
+// CopyEscaped writes s at dst as the inside of a JSON string, as far as that is
+// quick, and leaves the rest to AppendEscaped. There must be len(s)+StringSlack
+// bytes of room.
+func CopyEscaped(dst *byte, s string) (read, written int) {
+	return copyText(dst, s, stopAtNonASCII, escapesPerCopy)
 }
 
-// AppendEscaped appends rest as the inside of a JSON string. CopyPlain must have
-// stopped at its first byte. It reports false if rest is not UTF-8.
-func AppendEscaped(dst []byte, rest string) ([]byte, bool) {
-	const longestEscape = len(`\u0000`)
+// AppendEscaped appends s as the inside of a JSON string. It reports false,
+// leaving a part behind, if s is not UTF-8.
+func AppendEscaped(dst []byte, s string) ([]byte, bool) {
 	const hex = "0123456789abcdef"
-	n, high := len(dst), stopAtNonASCII
-	dst = dst[:cap(dst)]
-	for len(rest) > 0 {
-		if need := len(rest) + longestEscape + StringSlack; len(dst)-n < need {
-			dst = slices.Grow(dst[:n], need)
-			dst = dst[:cap(dst)]
-		}
-		switch c := rest[0]; {
-		case c >= utf8.RuneSelf:
+	for high := stopAtNonASCII; len(s) > 0; {
+		switch c := s[0]; {
+		case c >= utf8.RuneSelf && high == stopAtNonASCII:
 			// One check of all that remains lets later copies run through it.
-			if !utf8.ValidString(rest) {
-				return dst[:n], false
+			if !ValidUTF8(s) {
+				return dst, false
 			}
 			high = passNonASCII
-		case shortEscapes[c] != 0:
-			dst[n], dst[n+1] = '\\', shortEscapes[c]
-			n, rest = n+2, rest[1:]
-		default:
-			*(*[longestEscape]byte)(dst[n:]) = [...]byte{'\\', 'u', '0', '0', hex[c>>4], hex[c&15]}
-			n, rest = n+longestEscape, rest[1:]
+		case c < ' ' && shortEscapes[c] == 0:
+			dst, s = append(dst, '\\', 'u', '0', '0', hex[c>>4], hex[c&15]), s[1:]
 		}
-		copied := copyUntil(&dst[n], rest, high)
-		n, rest = n+copied, rest[copied:]
+		dst = slices.Grow(dst, len(s)+StringSlack)
+		read, written := copyText(&dst[:cap(dst)][len(dst)], s, high, escapesPerCopy)
+		dst, s = dst[:len(dst)+written], s[read:]
 	}
-	return dst[:n], true
+	return dst, true
 }
 
-var shortEscapes = [utf8.RuneSelf]byte{
-	'"': '"', '\\': '\\', '\b': 'b', '\f': 'f', '\n': 'n', '\r': 'r', '\t': 't',
+// AppendString appends s as a JSON string. It reports false, leaving a part
+// behind, if s is not UTF-8.
+func AppendString(dst []byte, s string) ([]byte, bool) {
+	dst, valid := AppendEscaped(append(dst, '"'), s)
+	return append(dst, '"'), valid
+}
+
+// ValidUTF8 is utf8.ValidString, a vector at a time where the processor can.
+func ValidUTF8(s string) bool {
+	checked, valid := checkUTF8Vectors(s)
+	if !valid {
+		return false
+	}
+	// The vectors may have ended inside a character: go back to its start.
+	for back := 0; checked > 0 && back < utf8.UTFMax; back++ {
+		if checked--; utf8.RuneStart(s[checked]) {
+			break
+		}
+	}
+	return utf8.ValidString(s[checked:])
 }

@@ -1,0 +1,56 @@
+package serialize
+
+import (
+	"fmt"
+
+	"github.com/lamina-http/lamina/schema"
+)
+
+const (
+	defaultMaxDepth = 1000
+	highestMaxDepth = 100_000 // stays far below the size at which Go ends a process for its stack
+)
+
+// An Option changes what [Compile] builds.
+type Option func(*config)
+
+type config struct {
+	schema     *schema.Schema
+	hasSchema  bool
+	escapeHTML bool
+	maxDepth   int
+}
+
+// WithSchema writes only the properties that s declares, in its order. A
+// missing required property, or a value of a type that s does not allow, is an
+// error. Other constraints, such as lengths and ranges, are not checked.
+func WithSchema(s *schema.Schema) Option {
+	return func(c *config) { c.schema, c.hasSchema = s, true }
+}
+
+// WithEscapeHTML writes <, >, &, U+2028 and U+2029 as \u escapes, so that the
+// output can stand inside a script element.
+func WithEscapeHTML() Option {
+	return func(c *config) { c.escapeHTML = true }
+}
+
+// WithMaxDepth limits how many pointers, slices, arrays, maps and levels of a
+// [schema.Value] may lie inside one another. The limit is what stops a cycle.
+// The default is 1,000 and the most is 100,000.
+func WithMaxDepth(n int) Option {
+	return func(c *config) { c.maxDepth = n }
+}
+
+func newConfig(opts []Option) (config, error) {
+	c := config{maxDepth: defaultMaxDepth}
+	for _, opt := range opts {
+		opt(&c)
+	}
+	switch {
+	case c.maxDepth < 1 || c.maxDepth > highestMaxDepth:
+		return c, &Error{Message: fmt.Sprintf("WithMaxDepth(%d) is outside 1 to %d", c.maxDepth, highestMaxDepth)}
+	case c.hasSchema && c.schema == nil:
+		return c, &Error{Message: "WithSchema was given a nil schema, which would filter nothing"}
+	}
+	return c, nil
+}
