@@ -31,18 +31,29 @@ segments:
 		end += bits.TrailingZeros64(slash) >> 3
 
 		if es := n.statics; len(es) > 0 {
-			for k := es.home(hash); es.at(k).to != nil; k++ {
+			for k := es.home(hash); ; k++ {
 				e := es.at(k)
+				if e.to == nil {
+					break
+				}
 				if (first|e.foldFirst)^e.first|((last|e.foldLast)^e.last) != 0 || int(e.size) != end-i-1 {
 					continue
 				}
-				if e.partial && !e.covers(path, i+1, t.ignoreCase) {
-					continue
+				// The usual edge leaves end as it is, so that the processor can read
+				// the next segment without waiting for the tree.
+				if e.partial {
+					if !e.covers(path, i+1, t.ignoreCase) {
+						continue
+					}
+					if n.rareBefore <= from && n.param == nil {
+						n, end = e.to, i+1+len(e.label)
+						continue segments
+					}
 				}
 				if n.rareBefore > from || n.param != nil {
 					return n, i, end, e
 				}
-				n, end = e.to, i+1+len(e.label)
+				n = e.to
 				continue segments
 			}
 		}

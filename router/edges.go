@@ -30,7 +30,14 @@ func (es edges) at(k uint) *edge { return &es[k&uint(len(es)-1)] }
 
 // covers reports whether the whole label stands in path at start.
 func (e *edge) covers(path string, start int, fold bool) bool {
-	return hasText(path[start:], e.label, fold) && atBoundary(path, start+len(e.label))
+	// A call, even to compare strings, would cost descend its registers.
+	for i := range len(e.label) {
+		if start == len(path) || path[start] != e.label[i] && (!fold || lower(path[start]) != e.label[i]) {
+			return false
+		}
+		start++
+	}
+	return start == len(path) || path[start] == '/'
 }
 
 // segmentWords computes for a pattern's segment what descend does for a path's.

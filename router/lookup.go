@@ -15,20 +15,6 @@ const (
 // maxPathBytes keeps offsets within 32 bits, even once each byte is an escape.
 const maxPathBytes = math.MaxInt32 / 3
 
-// lookUp answers every query, so that all of them read a path alike. It returns
-// the index of the route.
-func (t *table) lookUp(method methodID, raw string, query int, p *Params) (int, error) {
-	if p == nil {
-		p = new(Params)
-	}
-	p.path, p.layout, p.escaped = raw, nil, false
-	last := lastWord(raw)
-	if !isPlain(raw, last) {
-		return t.lookUpEscaped(method, raw, query, p)
-	}
-	return t.lookUpDecoded(method, raw, last, query, p)
-}
-
 // lookUpEscaped searches for the decoded path, then points p at the raw one.
 func (t *table) lookUpEscaped(method methodID, raw string, query int, p *Params) (int, error) {
 	scratch := decodedPaths.Get().(*decodedPath)
@@ -37,7 +23,8 @@ func (t *table) lookUpEscaped(method methodID, raw string, query int, p *Params)
 	if !ok {
 		return 0, ErrBadEscape
 	}
-	route, err := t.lookUpDecoded(method, path, lastWord(path), query, p)
+	route, err := t.lookUp(method, path, true, query, p)
+	p.path = raw
 	if p.escaped = len(path) < len(raw); p.escaped && err == nil {
 		for slot := range p.layout.names {
 			at := p.span(slot)
@@ -48,8 +35,18 @@ func (t *table) lookUpEscaped(method methodID, raw string, query int, p *Params)
 	return route, err
 }
 
-// lookUpDecoded fills p with offsets into path, whose last word is given.
-func (t *table) lookUpDecoded(method methodID, path string, last uint64, query int, p *Params) (int, error) {
+// lookUp answers every query, so that all of them read a path alike. It returns
+// the index of the route, and fills p with offsets into path.
+func (t *table) lookUp(method methodID, path string, decoded bool, query int, p *Params) (int, error) {
+	if p == nil {
+		p = new(Params)
+	}
+	p.path, p.layout, p.escaped = path, nil, false
+	last := lastWord(path)
+	if !isPlain(path, last) && !decoded {
+		return t.lookUpEscaped(method, path, query, p)
+	}
+
 	size := len(path)
 	switch {
 	case size == 0:

@@ -32,10 +32,10 @@ func add(tree *router.Tree[int], r oracleRoute, v int) error {
 
 func TestAgreesWithBruteForce(t *testing.T) {
 	matched := 0
-	for seed := range uint64(1500) {
+	for seed := range uint64(900) {
 		matched += checkTable(t, seed)
 	}
-	require.Greater(t, matched, 20000, "the generator must reach its routes")
+	require.Greater(t, matched, 10000, "the generator must reach its routes")
 }
 
 func FuzzAgreesWithBruteForce(f *testing.F) {

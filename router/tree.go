@@ -67,7 +67,7 @@ func (t *Tree[T]) add(r Route[T]) error {
 // then a parameter, then a wildcard, and last a prefix. If the patterns do not
 // differ, the request's own method wins over [AnyMethod].
 func (t *Tree[T]) Find(method, rawPath string, p *Params) (v T, err error) {
-	index, err := t.table.lookUp(t.table.methods.id(method), rawPath, mostSpecific, p)
+	index, err := t.table.lookUp(t.table.methods.id(method), rawPath, false, mostSpecific, p)
 	if err != nil {
 		return v, err
 	}
@@ -79,7 +79,7 @@ func (t *Tree[T]) Find(method, rawPath string, p *Params) (v T, err error) {
 // through all matches, with no state kept between calls. With an error the index
 // is -1.
 func (t *Tree[T]) FindFrom(method, rawPath string, from int, p *Params) (v T, index int, err error) {
-	index, err = t.table.lookUp(t.table.methods.id(method), rawPath, min(max(from, 0), len(t.routes)), p)
+	index, err = t.table.lookUp(t.table.methods.id(method), rawPath, false, min(max(from, 0), len(t.routes)), p)
 	if err != nil {
 		return v, -1, err
 	}
@@ -107,7 +107,7 @@ func (t *Tree[T]) All(method, rawPath string, p *Params) iter.Seq2[T, error] {
 func (t *Tree[T]) Allowed(rawPath string) []string {
 	var allowed []string
 	for _, m := range t.table.methods.used {
-		_, err := t.table.lookUp(m.id, rawPath, ownMethodOnly, nil)
+		_, err := t.table.lookUp(m.id, rawPath, false, ownMethodOnly, nil)
 		if err == nil || err == ErrParamTooLong { //nolint:errorlint // never wrapped
 			allowed = append(allowed, m.name)
 		}
