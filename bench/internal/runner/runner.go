@@ -1,0 +1,160 @@
+// Package runner carries out `lamina bench`: it starts servers as separate
+// processes, checks who answers and what, loads them, and gathers the results.
+//
+// [NewPlan] turns options into a list of steps, each of which starts its own
+// servers and stops them. [Plan.Run] takes the steps in order and saves after
+// each, so whatever ends a run, what was measured is kept.
+package runner
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/lamina-http/lamina/bench/internal/machine"
+	"github.com/lamina-http/lamina/bench/internal/postgres"
+	"github.com/lamina-http/lamina/bench/internal/proc"
+	"github.com/lamina-http/lamina/bench/internal/progress"
+	"github.com/lamina-http/lamina/bench/internal/result"
+	"github.com/lamina-http/lamina/bench/internal/table"
+)
+
+// A session is a plan being run.
+type session struct {
+	*Plan
+	file  *result.File
+	cores cores
+	log   io.Writer
+	meter *progress.Meter
+
+	peerCommands map[string]proc.Command
+	schema       *postgres.Schema
+	cluster      *postgres.Cluster
+
+	current     step
+	done, total time.Duration // of the steps' estimates
+	failing     sync.Mutex    // the two sides of a pair can fail at once
+}
+
+// Run measures, with progress to log. It returns the results so far even with
+// an error, which it gives for an interrupt and for any voided measurement.
+func (p *Plan) Run(ctx context.Context, log io.Writer) (*result.File, error) {
+	s := &session{Plan: p, cores: divideCores(), log: log}
+	s.file = s.newFile()
+	err := s.run(ctx)
+	if ctx.Err() != nil && (err == nil || errors.Is(err, context.Cause(ctx))) {
+		err = fmt.Errorf("stopped early: %w", context.Cause(ctx))
+	}
+	s.file.Stopped = ""
+	if err != nil {
+		s.file.Stopped = err.Error()
+	} else if n := len(s.file.Failures); n > 0 {
+		err = fmt.Errorf("%d of the measurements failed", n)
+	}
+	if saveErr := s.save(); saveErr != nil && s.file.Stopped != saveErr.Error() {
+		err = errors.Join(err, saveErr)
+	}
+	return s.file, err
+}
+
+func (s *session) run(ctx context.Context) (err error) {
+	// The first save also finds a bad path before any time is spent.
+	if err := s.checkpoint(); err != nil {
+		return err
+	}
+	steps, removePeers, err := s.preparePeers(ctx, s.supported(s.steps))
+	defer removePeers()
+	if err != nil {
+		return err
+	}
+	if slices.ContainsFunc(steps, func(st step) bool { return st.database }) {
+		defer func() { err = errors.Join(err, s.removeDatabase()) }()
+		if err := s.prepareDatabase(ctx); err != nil {
+			return err
+		}
+	}
+	if err := s.cores.claim(); err != nil {
+		return err
+	}
+	defer s.cores.release()
+	s.total = estimate(steps)
+	s.meter = progress.New(s.log, s.total)
+	defer s.meter.Close()
+	for _, s.current = range steps {
+		if s.current.run(ctx, s); ctx.Err() != nil {
+			return nil
+		}
+		s.done += s.current.estimate
+		if err := s.checkpoint(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *session) newFile() *result.File {
+	return &result.File{
+		FormatVersion: result.FormatVersion,
+		StartedAt:     time.Now().UTC(),
+		Stopped:       "the run was killed, or is still going",
+		Machine:       machine.Describe(),
+		Versions:      machine.Versions(),
+		Notes:         s.cores.notes(),
+		Settings: result.Settings{
+			Command: s.Command, Preset: s.Preset, Workloads: s.Workloads, Connections: s.Connections,
+			Rounds: s.Rounds, RoundSeconds: s.Duration.Seconds(), WarmupSeconds: s.Warmup.Seconds(),
+			Pairs: s.Pairs, PairSeconds: s.PairDuration.Seconds(),
+			ServerCPUs: s.cores.server, GeneratorCPUs: s.cores.generator,
+		},
+	}
+}
+
+// checkpoint saves, unless the output is a stream that can be written only once.
+func (s *session) checkpoint() error {
+	if info, err := os.Stat(s.Output); err == nil && !info.Mode().IsRegular() && !info.IsDir() {
+		return nil
+	}
+	return s.save()
+}
+
+func (s *session) save() error {
+	s.file.Seconds = time.Since(s.file.StartedAt).Round(time.Millisecond).Seconds()
+	if s.Output == "" {
+		return nil
+	}
+	return s.file.Write(s.Output)
+}
+
+// report shows that a part of the current step, from 0 to 1, is over.
+func (s *session) report(part float64, doing string) {
+	done := float64(s.done) + part*float64(s.current.estimate)
+	s.meter.Report(done/float64(s.total), s.current.workload+": "+doing)
+}
+
+// fail records a voided measurement, and says so the first time.
+func (s *session) fail(who subject, route, kind string, count int64, message string) {
+	s.failing.Lock()
+	defer s.failing.Unlock()
+	fresh := result.Failure{Subject: who, Workload: s.current.workload, Route: route, Kind: kind, Message: message}
+	failure := row(&s.file.Failures, fresh, func(f result.Failure) bool {
+		return f.Subject == who && f.Workload == fresh.Workload && f.Route == route && f.Kind == kind
+	})
+	if failure.Count == 0 {
+		s.meter.Say(table.Clean(fmt.Sprintf("failed: %s %s: %s: %s", who, route, kind, message)))
+	}
+	failure.Count += count
+}
+
+// row returns the row that is the same, after adding fresh if there is none.
+func row[T any](rows *[]T, fresh T, same func(T) bool) *T {
+	i := slices.IndexFunc(*rows, same)
+	if i < 0 {
+		i, *rows = len(*rows), append(*rows, fresh)
+	}
+	return &(*rows)[i]
+}

@@ -1,0 +1,197 @@
+package runner
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/lamina-http/lamina/bench/internal/floor"
+	"github.com/lamina-http/lamina/bench/internal/load"
+	"github.com/lamina-http/lamina/bench/internal/proc"
+	"github.com/lamina-http/lamina/bench/internal/routes"
+)
+
+// The kinds of failure that the generator cannot see.
+const (
+	didNotStart = "did not start"
+	wrongServer = "wrong server"
+	wrongReply  = "wrong reply"
+	serverDied  = "server died"
+	notMeasured = "not measured"
+)
+
+const (
+	startTimeout = 30 * time.Second
+	// startPoll is the resolution of the time to the first reply.
+	startPoll     = 200 * time.Microsecond
+	maxReplyBytes = 1 << 20
+)
+
+// A server is a subject's running process.
+type server struct {
+	subject subject
+	*proc.Process
+	url        string
+	firstReply time.Duration
+}
+
+// launch starts a server and checks who answers. If that fails, it records why
+// and returns nil.
+func (s *session) launch(ctx context.Context, who subject) *server {
+	sv, err := s.spawn(who)
+	if err != nil {
+		s.fail(who, "", didNotStart, 1, err.Error())
+		return nil
+	}
+	kind := didNotStart
+	if err = sv.awaitFirstReply(ctx); err == nil {
+		kind, err = wrongServer, sv.identify(ctx, s.file.Versions)
+	}
+	if err != nil {
+		sv.Stop()
+		if ctx.Err() == nil {
+			s.fail(who, "", kind, 1, err.Error())
+		}
+		return nil
+	}
+	return sv
+}
+
+func (s *session) spawn(who subject) (*server, error) {
+	port, err := proc.FreePort()
+	if err != nil {
+		return nil, err
+	}
+	addr := fmt.Sprintf("127.0.0.1:%d", port)
+	command, isPeer := s.peerCommands[who.Server]
+	if !isPeer {
+		command = proc.Command{Path: s.Executable, Args: serveArgs(who, addr, s.current.database)}
+	}
+	// The user's own DATABASE_URL must not reach a peer.
+	command.Env = slices.Concat(command.Env, []string{"ADDR=" + addr, "GOMAXPROCS=1", "DATABASE_URL=", "DATABASE_SCHEMA="})
+	if s.current.database {
+		command.Env = append(command.Env, s.schema.Env()...)
+	}
+	command.CPUs = s.cores.server
+	process, err := proc.Start(command)
+	if err != nil {
+		return nil, err
+	}
+	return &server{subject: who, Process: process, url: "http://" + addr}, nil
+}
+
+func serveArgs(who subject, addr string, database bool) []string {
+	args := []string{"serve", who.Server, "--addr", addr}
+	if who.Server == floor.Name {
+		return args
+	}
+	args = append(args, "--engine", who.Engine)
+	for _, variant := range strings.Fields(who.Variant) {
+		args = append(args, "--"+variant)
+	}
+	if database {
+		args = append(args, "--seeded-db")
+	}
+	return args
+}
+
+func (sv *server) awaitFirstReply(ctx context.Context) error {
+	first, _ := routes.Find(routes.JSON)
+	for {
+		_, err := sv.fetch(ctx, first)
+		sv.firstReply = time.Since(sv.Started)
+		if _, answered := errors.AsType[*statusError](err); err == nil || answered || ctx.Err() != nil {
+			return err
+		}
+		switch {
+		case sv.Ended(0):
+			return errors.New(sv.Epitaph())
+		case sv.firstReply > startTimeout:
+			return fmt.Errorf("no reply within %s: %w", startTimeout, err)
+		}
+		proc.Pause(startPoll)
+	}
+}
+
+// identify checks /__whoami, and adds the versions that it gives.
+func (sv *server) identify(ctx context.Context, versions map[string]string) error {
+	body, err := sv.fetch(ctx, routes.Route{Method: http.MethodGet, Target: "/__whoami"})
+	if err != nil {
+		return err
+	}
+	var got struct {
+		Server, Engine string
+		Lean, NoSchema bool
+		Versions       map[string]string
+	}
+	want := sv.subject
+	if json.Unmarshal(body, &got) != nil || got.Server != want.Server ||
+		isOurs(want.Server) && (got.Engine != want.Engine || got.Lean != hasVariant(want, lean) || got.NoSchema != hasVariant(want, noSchema)) {
+		return fmt.Errorf("/__whoami says %.200q", body)
+	}
+	for name, version := range got.Versions {
+		if known := versions[name]; known != "" && known != version {
+			name += " in " + want.Server
+		}
+		versions[name] = version
+	}
+	return nil
+}
+
+// expectation checks a route's reply once, and returns what the generator is to
+// hold every later one to. The compiled codecs owe the very bytes; other servers
+// may spell the same value differently.
+func (sv *server) expectation(ctx context.Context, route routes.Route) (load.Expect, error) {
+	body, err := sv.fetch(ctx, route)
+	expect := load.Expect{Status: http.StatusOK, Body: body}
+	if !isStyle(sv.subject.Server) || hasVariant(sv.subject, noSchema) {
+		expect.Equivalent = route.SameValue
+	}
+	if err == nil && string(body) != route.Reply && (expect.Equivalent == nil || !route.SameValue(body)) {
+		err = fmt.Errorf("the body is %.200q, not %.200q", body, route.Reply)
+	}
+	return expect, err
+}
+
+type statusError struct {
+	status int
+	body   []byte
+}
+
+func (e *statusError) Error() string {
+	return fmt.Sprintf("status %d with the body %.200q", e.status, e.body)
+}
+
+// fetch makes one request on a connection of its own, and returns the body of a 200.
+func (sv *server) fetch(ctx context.Context, route routes.Route) ([]byte, error) {
+	ctx, cancel := context.WithTimeout(ctx, load.DefaultTimeout)
+	defer cancel()
+	request, err := http.NewRequestWithContext(ctx, route.Method, sv.url+route.Target, strings.NewReader(route.Body))
+	if err != nil {
+		return nil, err
+	}
+	request.Header = route.Header()
+	transport := &http.Transport{DisableKeepAlives: true, DisableCompression: true}
+	response, err := transport.RoundTrip(request)
+	if err != nil {
+		return nil, err
+	}
+	defer response.Body.Close()
+	body, err := io.ReadAll(io.LimitReader(response.Body, maxReplyBytes))
+	if err == nil && response.StatusCode != http.StatusOK {
+		err = &statusError{response.StatusCode, body}
+	}
+	return body, err
+}
+
+// residentMB returns 0 where memory cannot be read.
+func (sv *server) residentMB() float64 {
+	size, _ := proc.ResidentBytes(sv.PID())
+	return float64(size) / 1e6
+}

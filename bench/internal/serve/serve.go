@@ -1,0 +1,135 @@
+// Package serve runs one example server, baseline or floor, as `lamina serve` asks.
+package serve
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"os"
+	"slices"
+
+	"github.com/lamina-http/lamina/bench/internal/bare"
+	"github.com/lamina-http/lamina/bench/internal/floor"
+	"github.com/lamina-http/lamina/bench/internal/postgres"
+	"github.com/lamina-http/lamina/servers/examples/model"
+)
+
+// SecretVariable holds the key that signs the crud app's tokens.
+const SecretVariable = "LAMINA_JWT_SECRET"
+
+// Settings says what to serve.
+type Settings struct {
+	Style  string
+	Engine string
+	Addr   string
+	// App is "bench" or "crud".
+	App            string
+	Lean, NoSchema bool
+	// Portable turns off the fasthttp adapter's Linux connection path.
+	Portable bool
+	// ShopRoutes registers the large route table before the bench app's routes.
+	ShopRoutes bool
+	// DatabaseURL is where to seed a schema, which is dropped at the end.
+	DatabaseURL string
+	// SeededDatabase uses the schema that the environment names instead.
+	SeededDatabase bool
+	// CPUProfile and MutexProfile are files to write when the server stops.
+	CPUProfile, MutexProfile string
+}
+
+// Check reports settings that make no sense.
+func (s Settings) Check() error {
+	if err := cmp.Or(OneOf("style", s.Style, Servers()), OneOf("engine", s.Engine, Engines()), OneOf("app", s.App, []string{"bench", "crud"})); err != nil {
+		return err
+	}
+	isStyle, database := slices.Contains(Styles(), s.Style), s.DatabaseURL != "" || s.SeededDatabase
+	switch {
+	case !isStyle && s.App != "bench":
+		return fmt.Errorf("%s has only the bench app", s.Style)
+	case !isStyle && s.ShopRoutes:
+		return fmt.Errorf("--shop-routes is for the styles, not for %s", s.Style)
+	case s.Style == floor.Name && database:
+		return errors.New("floor has no database routes")
+	case s.App != "bench" && (database || s.ShopRoutes):
+		return errors.New("--db and --shop-routes are for the bench app")
+	}
+	_, port, err := net.SplitHostPort(s.Addr)
+	if err == nil {
+		_, err = net.LookupPort("tcp", port)
+	}
+	if err != nil {
+		return fmt.Errorf("--addr %q is not a host and port, such as 127.0.0.1:3000", s.Addr)
+	}
+	return nil
+}
+
+// Run serves until ctx ends, and then drains. It tells log where it listens.
+func Run(ctx context.Context, s Settings, log io.Writer) (err error) {
+	options := model.Options{App: s.App, Engine: s.Engine, Lean: s.Lean, NoSchema: s.NoSchema}
+	if s.ShopRoutes {
+		options.Routes = model.ShopRoutes
+	}
+	if s.App == "crud" {
+		if options.Secret = []byte(os.Getenv(SecretVariable)); len(options.Secret) == 0 {
+			return fmt.Errorf("the crud app signs its tokens with %s: set it to a long random text", SecretVariable)
+		}
+	}
+	if s.DatabaseURL != "" || s.SeededDatabase {
+		users, release, openErr := openDatabase(ctx, s)
+		if openErr != nil {
+			return openErr
+		}
+		defer func() { err = errors.Join(err, release()) }()
+		options.Users = users
+	}
+	finishProfiles, err := startProfiles(s)
+	if err != nil {
+		return err
+	}
+	announce := func(addr net.Addr) { fmt.Fprintf(log, "%s listens on http://%s\n", s.Style, addr) }
+	if slices.Contains(Styles(), s.Style) {
+		err = runStyle(ctx, s, options, announce)
+	} else {
+		err = runBaseline(ctx, s, options, announce)
+	}
+	return errors.Join(err, finishProfiles())
+}
+
+func runBaseline(ctx context.Context, s Settings, options model.Options, announce func(net.Addr)) error {
+	addr, err := net.ResolveTCPAddr("tcp", s.Addr)
+	if err != nil {
+		return err
+	}
+	listener, err := net.ListenTCP("tcp", addr)
+	if err != nil {
+		return err
+	}
+	announce(listener.Addr())
+	switch {
+	case s.Style == floor.Name:
+		return floor.Serve(ctx, listener)
+	case s.Engine == NetHTTP:
+		return bare.ServeHTTP(ctx, listener, options)
+	}
+	return bare.ServeFast(ctx, listener, options)
+}
+
+func openDatabase(ctx context.Context, s Settings) (_ *postgres.Users, release func() error, err error) {
+	url, name := os.Getenv(postgres.URLVariable), os.Getenv(postgres.SchemaVariable)
+	drop := func() error { return nil }
+	if !s.SeededDatabase {
+		schema, err := postgres.Seed(ctx, s.DatabaseURL)
+		if err != nil {
+			return nil, nil, err
+		}
+		url, name, drop = schema.URL, schema.Name, schema.Drop
+	}
+	users, err := postgres.Open(ctx, url, name)
+	if err != nil {
+		return nil, nil, errors.Join(err, drop())
+	}
+	return users, func() error { users.Close(); return drop() }, nil
+}

@@ -1,0 +1,89 @@
+// Lamina serves the example apps of each style and measures them.
+//
+// Run `lamina help` for its commands. It exits with 0 on success, 1 on failure
+// and 2 on wrong usage.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"strings"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"github.com/lamina-http/lamina/bench"
+)
+
+func main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	context.AfterFunc(ctx, stop) // A second signal ends the process at once.
+	os.Exit(run(ctx, os.Args[1:], os.Stdout, os.Stderr))
+}
+
+func newRoot() *cobra.Command {
+	root := &cobra.Command{
+		Use:           "lamina",
+		Short:         "Serve Lamina's example apps, and measure where a request's time goes",
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	root.AddCommand(
+		newServeCommand(),
+		newBenchCommand(),
+		newLoadCommand(),
+		newCompareCommand(),
+		newReportCommand(),
+	)
+	return root
+}
+
+// usageError is a mistake on the command line that cobra could not see.
+type usageError struct{ error }
+
+func usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
+
+// run returns the exit status.
+func run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
+	root := newRoot()
+	root.SetArgs(args)
+	root.SetOut(stdout)
+	root.SetErr(stderr)
+	// Whatever fails before a command's own code starts is cobra refusing the line.
+	started := false
+	for _, command := range root.Commands() {
+		runCommand := command.RunE
+		command.RunE = func(cmd *cobra.Command, args []string) error {
+			started = true
+			return runCommand(cmd, args)
+		}
+	}
+	err := root.ExecuteContext(ctx)
+	if err == nil {
+		return 0
+	}
+	if !started {
+		fmt.Fprintln(stderr, "lamina:", strings.Join(strings.Fields(err.Error()), " "))
+		return 2
+	}
+	fmt.Fprintln(stderr, "lamina:", err)
+	_, ours := errors.AsType[usageError](err)
+	if _, theLabs := errors.AsType[*bench.UsageError](err); ours || theLabs {
+		return 2
+	}
+	return 1
+}
+
+// oneArgument requires exactly one, and says what it should be.
+func oneArgument(what string) cobra.PositionalArgs {
+	return func(cmd *cobra.Command, args []string) error {
+		if len(args) != 1 {
+			return fmt.Errorf("%s takes one argument: %s", cmd.Name(), what)
+		}
+		return nil
+	}
+}
