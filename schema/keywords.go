@@ -9,7 +9,6 @@ type Keywords uint64
 const (
 	KeywordNever Keywords = 1 << iota // the schema false
 	KeywordRef
-	KeywordDynamicRef
 	KeywordType
 	KeywordEnum
 	KeywordConst
@@ -51,7 +50,6 @@ const (
 func (s *Schema) Keywords() Keywords {
 	return KeywordNever.when(s.Never) |
 		KeywordRef.when(s.Ref != nil) |
-		KeywordDynamicRef.when(s.DynamicRef != nil) |
 		KeywordType.when(s.Types != 0) |
 		KeywordEnum.when(s.Enum != nil) |
 		KeywordConst.when(s.Const != nil) |

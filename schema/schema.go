@@ -20,8 +20,6 @@ type Schema struct {
 	// Ref must hold as well as the keywords beside it. "$dynamicRef" ends up here
 	// too: a node whose meaning depends on the way to it is copied for each way.
 	Ref *Schema
-	// DynamicRef is always nil.
-	DynamicRef *Schema
 
 	Types Types   // "nullable" is folded in as TypeNull
 	Enum  []Value // an empty one that is not nil accepts nothing
@@ -159,6 +157,3 @@ func (s *Schema) typeRefusesNull() bool {
 	}
 	return false
 }
-
-// NeedsDynamicScope is always false.
-func (s *Schema) NeedsDynamicScope() bool { return s.DynamicRef != nil }
