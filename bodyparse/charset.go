@@ -124,7 +124,7 @@ func (t *transcoder) fill() {
 				t.err = io.ErrNoProgress
 			}
 		}
-		if !t.sniffed && len(t.in) < 4 && t.err != io.EOF {
+		if !t.sniffed && len(t.in) < 4 && t.err != io.EOF { //nolint:errorlint // only a bare io.EOF is a clean end
 			continue
 		}
 		if fault := t.convert(); fault != nil {
@@ -143,7 +143,7 @@ func (t *transcoder) convert() (fault *Error) {
 	}
 	t.out, rest, fault = appendUTF8(t.out, t.from, rest)
 	t.in = append(t.in[:0], rest...)
-	if fault == nil && t.err == io.EOF && len(rest) > 0 {
+	if fault == nil && t.err == io.EOF && len(rest) > 0 { //nolint:errorlint // only a bare io.EOF is a clean end
 		return charsetError(cutUTF16)
 	}
 	return fault

@@ -106,12 +106,21 @@ func (d *TypeDecoder) decodeForm(r io.Reader, declared charset, target any) erro
 		}
 		from = charsetUTF8
 	}
-	// A form escapes its own line breaks, so one at the end is that of the file it was kept in.
-	text := strings.TrimRight(string(data), "\r\n")
+	text := trimFinalLineEnds(string(data))
 	if looksLikeJSON(text) {
 		return mediaTypeError("the body is sent as a form but looks like JSON; set the Content-Type to application/json")
 	}
 	return d.decodeEncoded(text, from, target)
+}
+
+// trimFinalLineEnds drops the last line end and any blank lines. A form escapes its own line breaks,
+// so these come from the file that it was kept in.
+func trimFinalLineEnds(text string) string {
+	end := len(strings.TrimRight(text, " \t\r\n"))
+	if at := strings.IndexAny(text[end:], "\r\n"); at >= 0 {
+		return text[:end+at]
+	}
+	return text
 }
 
 // looksLikeJSON spots the JSON that curl -d labels as a form. No form encoder leaves these characters bare.

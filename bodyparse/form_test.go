@@ -214,6 +214,7 @@ func TestFormBindsNestedAndRecursiveTypes(t *testing.T) {
 		"by[0]=1&by[123456789]=2":               `{"by":{"0":1,"123456789":2}}`,
 		"page[size]=5":                          `{"page[size]":5}`,
 		"kids[0][n]=1&kids[1][n]=x":             "400 type /kids/1/n",
+		"kids[0][by][a~b]=%FF":                  "400 charset /kids/0/by/a~0b",
 		"kids=1":                                "400 type /kids/0",
 	})
 }
@@ -221,7 +222,8 @@ func TestFormBindsNestedAndRecursiveTypes(t *testing.T) {
 func TestFormFollowsReferencesAndCombinators(t *testing.T) {
 	d := formDecoder[schema.Value](t, formSchema(t, `{
 		"$defs": {"count": {"type": "integer"}, "nest": {"type": "array", "items": {"$ref": "#/$defs/nest"}}},
-		"allOf": [{"properties": {"both": {"type": ["string", "boolean"]}}}, {"properties": {"both": {"type": "boolean"}}}],
+		"allOf": [{"properties": {"both": {"type": ["string", "boolean"]}, "size": {"type": ["string", "integer"]}}},
+			{"properties": {"both": {"type": "boolean"}, "size": {"pattern": "^[SML]$"}}}],
 		"patternProperties": {"^is_": {"type": "boolean"}},
 		"if": {"required": ["on"]}, "then": {"properties": {"on": {"type": "number"}}},
 		"properties": {
@@ -242,6 +244,8 @@ func TestFormFollowsReferencesAndCombinators(t *testing.T) {
 		"null=":                        `{"null":null}`,
 		"level=2&limit=5&either=5":     `{"level":2,"limit":5,"either":"5"}`,
 		"level=max&limit=all":          `{"level":"max","limit":"all"}`,
+		"size=M":                       `{"size":"M"}`,
+		"size=38":                      `{"size":38}`,
 		"level=3":                      "400 enum /level",
 		"some=1":                       `{"some":1}`,
 		"some=1&some=2":                `{"some":[1,2]}`,
@@ -357,6 +361,17 @@ func TestFormReadsWhatNetURLWrites(t *testing.T) {
 		require.NoError(t, d.DecodeForm(strings.NewReader(url.Values(want).Encode()), &got))
 		require.Equal(t, want, got)
 	})
+}
+
+func TestPairsStopAtTheFirstFaultAndLeaveTheTargetZero(t *testing.T) {
+	endless := func(yield func(string, string) bool) {
+		for yield("a", "1") {
+		}
+	}
+	v := map[string]string{"stale": "x"}
+	err := formDecoder[map[string]string](t).DecodePairs(endless, &v)
+	assert.Equal(t, "400 keys", formOutcome(t, v, err))
+	assert.Nil(t, v)
 }
 
 func TestFormAndJSONAgreeOnEveryRule(t *testing.T) {

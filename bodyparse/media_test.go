@@ -105,7 +105,7 @@ func TestMediaCharsetsGiveTheSameResultAsUTF8(t *testing.T) {
 	d := formDecoder[schema.Value](t)
 	for contentType, text := range map[string]string{
 		"application/json":                  "{\r\n\"name\": \"Zoë\"}\r\n",
-		"application/x-www-form-urlencoded": "name=Zoë\r\n",
+		"application/x-www-form-urlencoded": "name=Zoë\r\n \r\n",
 		"application/x-ndjson":              "{\"name\":\"Zoë\"}\r\n\r\n",
 		"text/plain":                        "Zoë",
 	} {

@@ -11,12 +11,9 @@ import (
 	"github.com/lamina-http/lamina/internal/bodyio"
 )
 
-const (
-	// maxPartHeaderBytes bounds the headers of one part, which mime/multipart would let grow to 10 MiB.
-	maxPartHeaderBytes = 16 << 10
-	// maxBoundaryBytes is above the 70 of RFC 2046, which some clients exceed, and below the look-ahead of mime/multipart.
-	maxBoundaryBytes = 256
-)
+// maxBoundaryBytes is above the 70 of RFC 2046, which some clients exceed, and below the look-ahead
+// of mime/multipart.
+const maxBoundaryBytes = 256
 
 // Parts yields the parts of a multipart body in order, each as a stream, within the limits that
 // opts set. What the caller leaves unread of a part is skipped, and still counts. A fault of the
@@ -146,69 +143,4 @@ func partSyntaxError(message string) *Error {
 
 func partCountError(what string, limit int) *Error {
 	return &Error{Status: statusTooLarge, Rule: RuleKeys, Message: fmt.Sprintf("the body has more than %d %s", limit, what)}
-}
-
-var errPartsCutShort = errors.New("the multipart body ends before its closing delimiter")
-
-// partSource feeds mime/multipart. That package takes io.EOF among a part's headers for the end of
-// the body, so the source never returns it: it adds a line end, which completes a closing delimiter
-// that has none, and then fails.
-type partSource struct {
-	r           io.Reader
-	pending     []byte // to hand out before reading on
-	started     bool
-	last        error // to return after pending
-	err         error // the first failure that was returned
-	total       int64
-	inHeaders   bool
-	headerBytes int
-}
-
-func (s *partSource) Read(p []byte) (n int, err error) {
-	if s.err != nil {
-		return 0, s.err
-	}
-	if s.inHeaders && s.headerBytes >= maxPartHeaderBytes {
-		s.err = sizeError("the header block of a part", maxPartHeaderBytes)
-		return 0, s.err
-	}
-	if !s.started {
-		s.dropMark()
-	}
-	if len(s.pending) == 0 && s.last == nil {
-		n, err = s.r.Read(p)
-		s.note(n, err)
-	}
-	if n == 0 {
-		n = copy(p, s.pending)
-		s.pending = s.pending[n:]
-	}
-	if s.headerBytes += n; n == 0 {
-		s.err = s.last
-	}
-	return n, s.err
-}
-
-// dropMark removes a byte order mark, which would hide the first delimiter and with it the first part.
-func (s *partSource) dropMark() {
-	s.started = true
-	head := make([]byte, len(utf8Mark))
-	var n int
-	var err error
-	for idle := 0; n < len(head) && err == nil && idle < 100; idle++ {
-		var more int
-		more, err = s.r.Read(head[n:])
-		n += more
-	}
-	if string(head[:n]) != utf8Mark {
-		s.pending = head[:n]
-	}
-	s.note(n, err)
-}
-
-func (s *partSource) note(n int, err error) {
-	s.total += int64(n)
-	if s.last = err; err == io.EOF {
-		s.pending, s.last = append(s.pending, "\r\n"...), errPartsCutShort
-	}
 }

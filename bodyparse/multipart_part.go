@@ -136,7 +136,7 @@ func (p *Part) skip() *Error {
 		for p.err == nil {
 			_, _ = p.read(buf) // the outcome is kept in p.err
 		}
-		if p.err == io.EOF && p.size > before {
+		if p.err == io.EOF && p.size > before { //nolint:errorlint // only a bare io.EOF is a clean end
 			p.err = errPartSkipped
 		}
 	}

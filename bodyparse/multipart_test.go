@@ -166,6 +166,17 @@ func TestPartsBodyEndingInsideAFileFailsEveryReaderEvenALateOne(t *testing.T) {
 	}
 }
 
+func TestPartsTextIsConvertedFromThePartsCharset(t *testing.T) {
+	body := partsBody(partField("a", "Zo\xeb", "Content-Type: text/plain; charset=latin1"), partField("b", "Zo\xeb"))
+	var got []string
+	for part, err := range Parts(strings.NewReader(body), partsType) {
+		require.NoError(t, err)
+		text, err := part.Text()
+		got = append(got, formOutcome(t, text, err))
+	}
+	assert.Equal(t, []string{`"Zoë"`, "400 charset /b"}, got)
+}
+
 func TestPartsSkippedPartNeverLooksEmpty(t *testing.T) {
 	var kept []*Part
 	for part, err := range Parts(strings.NewReader(partsBody(partField("a", "1"), partField("b", "2"))), partsType) {
@@ -192,14 +203,15 @@ func TestPartsAsPeopleSendThem(t *testing.T) {
 	clean := partsBody(partField("a", "Zoë"), partField("b", "2"))
 	d := formDecoder[schema.Value](t)
 	for name, body := range map[string]string{
-		"clean":            clean,
-		"byte order mark":  utf8Mark + clean,
-		"bare line feeds":  strings.ReplaceAll(clean, "\r\n", "\n"),
-		"text around":      "a preamble\r\n" + clean + "an epilogue",
-		"header case":      strings.ReplaceAll(clean, "Content-Disposition: form-data; name", "content-disposition:FORM-DATA;NAME"),
-		"latin-1 part":     partsBody(partField("a", "Zo\xeb", "Content-Type: text/plain; charset=ISO-8859-1"), partField("b", "2")),
-		"base64":           partsBody(partField("a", "Wm/D\r\nqw==", "Content-Transfer-Encoding: BASE64"), partField("b", "2")),
-		"quoted-printable": partsBody(partField("a", "Zo=C3=AB", "Content-Transfer-Encoding: quoted-printable"), partField("b", "2")),
+		"clean":             clean,
+		"byte order mark":   utf8Mark + clean,
+		"bare line feeds":   strings.ReplaceAll(clean, "\r\n", "\n"),
+		"no last line feed": strings.TrimSuffix(strings.ReplaceAll(clean, "\r\n", "\n"), "\n"),
+		"text around":       "a preamble\r\n" + clean + "an epilogue",
+		"header case":       strings.ReplaceAll(clean, "Content-Disposition: form-data; name", "content-disposition:FORM-DATA;NAME"),
+		"latin-1 part":      partsBody(partField("a", "Zo\xeb", "Content-Type: text/plain; charset=ISO-8859-1"), partField("b", "2")),
+		"base64":            partsBody(partField("a", "Wm/D\r\nqw==", "Content-Transfer-Encoding: BASE64"), partField("b", "2")),
+		"quoted-printable":  partsBody(partField("a", "Zo=C3=AB", "Content-Transfer-Encoding: quoted-printable"), partField("b", "2")),
 	} {
 		assert.Equal(t, `{"a":"Zoë","b":"2"}`, mediaOutcome(t, d, partsContent, body), name)
 	}
@@ -311,6 +323,15 @@ func TestUploadsObeyTheSchema(t *testing.T) {
 		file = file.Ref
 	}
 	assert.Equal(t, "string binary", file.Types.String()+" "+file.Format)
+}
+
+func TestUploadsBindUnderASchemaDocument(t *testing.T) {
+	d := formDecoder[map[string]*File](t, formSchema(t, `{"required":["a"],"additionalProperties":{"type":"string","format":"binary","maxLength":8}}`))
+	var v map[string]*File
+	_, err := d.DecodeBody(strings.NewReader(partsBody(partFile("a", "old", "1"), partFile("a", "new", "2"))), partsContent, &v)
+	require.NoError(t, err)
+	assert.Equal(t, "new:2", uploadText(t, *v["a"]))
+	assert.Equal(t, "400 maxLength /a", mediaOutcome(t, d, partsContent, partsBody(partFile("a", "n", "123456789"))))
 }
 
 func TestUploadsCannotBeForgedWithText(t *testing.T) {
@@ -445,12 +466,12 @@ func FuzzMultipart(f *testing.F) {
 			}
 		}
 		require.Contains(t, body, "--b--")
-		plain := multipart.NewReader(strings.NewReader(strings.TrimPrefix(body, utf8Mark)+"\r\n"), "b")
+		plain := multipart.NewReader(strings.NewReader(strings.TrimPrefix(body, utf8Mark)), "b")
 		for range count {
 			_, err := plain.NextPart()
 			require.NoError(t, err)
 		}
 		_, err = plain.NextPart()
-		require.Equal(t, io.EOF, err)
+		require.Error(t, err, "a part was missed")
 	})
 }

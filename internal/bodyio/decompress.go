@@ -131,7 +131,7 @@ func (l *layer) start() {
 	l.input = bufio.NewReader(&l.source)
 	_, err := l.input.Peek(1)
 	if err == nil {
-		if l.output, l.release, err = l.open(l.input); err == io.EOF {
+		if l.output, l.release, err = l.open(l.input); err == io.EOF { //nolint:errorlint // only a bare io.EOF is a clean end
 			err = io.ErrUnexpectedEOF
 		}
 	}
@@ -145,7 +145,7 @@ func (l *layer) blame(err error) error {
 	switch {
 	case l.source.err != nil:
 		return l.source.err
-	case err == io.EOF:
+	case err == io.EOF: //nolint:errorlint // only a bare io.EOF is a clean end
 		return err
 	}
 	return &CorruptError{Encoding: l.name, Err: err}
