@@ -14,7 +14,8 @@ const saturatedSign = "‡"
 
 func latencySection(f *result.File) section {
 	s := section{ID: "latency", Short: "Latency", Title: "Latency at a fixed rate",
-		Lead: "Requests are sent on a schedule and timed from when they were due, so a stall counts against every request that it delays."}
+		Lead: "Requests are sent on a schedule and timed from when they were due, so a stall counts against every request that it delays. " +
+			"A curve pools all rounds, while p50 and p99 are medians over the rounds."}
 	offer := func(c result.LatencyCurve) string { return joined(" at ", c.Route, amount(c.Rate, "req/s")) }
 	for _, g := range groupBy(f.Latency, offer) {
 		fig := latencyFigure(g.items)

@@ -55,7 +55,7 @@ func layerFacts(f *result.File) []fact {
 	if c := f.Calibration; c != nil && c.InjectedNanos > 0 {
 		facts = append(facts, fact{"Calibration", sheet.Number(100*c.MeasuredNanos/c.InjectedNanos) + "%",
 			"of a middleware known to cost " + sheet.Number(c.InjectedNanos) + " ns was recovered: " +
-				withDetail(reading{mid: c.MeasuredNanos, low: c.Low, high: c.High}.cell()) + " ns"})
+				reading{mid: c.MeasuredNanos, low: c.Low, high: c.High}.cell().String() + " ns"})
 	}
 	var remainders []float64
 	for _, l := range f.Ladders {
@@ -189,7 +189,7 @@ func stackAboveEngine(ladder result.Ladder, order []string) chart.Stack {
 }
 
 func segmentOf(layer result.Layer, order []string) chart.Segment {
-	segment := chart.Segment{Value: layer.Nanos, Color: layerColor(order, layer.Name), Tip: layer.Name + ", ns: " + withDetail(layerCell(layer))}
+	segment := chart.Segment{Value: layer.Nanos, Color: layerColor(order, layer.Name), Tip: layer.Name + ", ns: " + layerCell(layer).String()}
 	if layer.Unresolved {
 		segment.Fill = chart.Hollow
 	}
@@ -203,15 +203,16 @@ func totalOf(l result.Ladder) reading {
 func layerCell(layer result.Layer) sheet.Cell {
 	cell := reading{mid: layer.Nanos, low: layer.Low, high: layer.High}.cell()
 	if layer.Unresolved {
-		cell.Detail, cell.Doubtful = notResolved, true
+		cell.Details, cell.Doubtful = []string{notResolved}, true
 	}
-	cell.Detail = joined("; ", cell.Detail, amount(math.Round(layer.Allocs*10)/10, "alloc"))
-	return cell
+	return cell.With(allocations(layer.Allocs))
 }
+
+func allocations(n float64) string { return amount(math.Round(n*10)/10, "alloc") }
 
 func layerTable(ladders []result.Ladder, order []string) sheet.Table {
 	names := layersIn(ladders, order)
-	table := sheet.Table{Head: slices.Concat([]string{"Nanoseconds"}, names, []string{"Remainder", "Whole server", "Allocations"}), Labels: 1}
+	table := sheet.Table{Head: slices.Concat([]string{"Nanoseconds"}, names, []string{"remainder", "whole server"}), Labels: 1}
 	for _, ladder := range ladders {
 		cells := []sheet.Cell{word(label(ladder.Subject))}
 		for _, name := range names {
@@ -223,9 +224,9 @@ func layerTable(ladders []result.Ladder, order []string) sheet.Table {
 		}
 		remainder := word(sheet.Number(ladder.RemainderNanos))
 		if ladder.TotalNanos > 0 {
-			remainder.Detail = sheet.Number(100*ladder.RemainderNanos/ladder.TotalNanos) + "%"
+			remainder = remainder.With(sheet.Number(100*ladder.RemainderNanos/ladder.TotalNanos) + "%")
 		}
-		table.Add(append(cells, remainder, totalOf(ladder).cell(), word(sheet.Count(ladder.TotalAllocs)))...)
+		table.Add(append(cells, remainder, totalOf(ladder).cell().With(allocations(ladder.TotalAllocs)))...)
 	}
 	return table
 }

@@ -83,7 +83,7 @@ func matrix(rows []result.Result, read func(result.Result) reading, best func([]
 		for _, r := range w.items {
 			figure := read(r)
 			cell := figure.cell()
-			cell.Detail = ""
+			cell.Details = nil
 			if figure.absent == "" {
 				cell.Shade = shade(figure.mid / best(figures))
 			}

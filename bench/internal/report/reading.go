@@ -63,23 +63,16 @@ func (r reading) cell() sheet.Cell {
 	if r.absent != "" {
 		return sheet.Cell{Text: r.absent, Doubtful: true}
 	}
-	return sheet.Cell{Text: sheet.Number(r.mid) + r.doubt, Detail: sheet.Range(r.low, r.high), Doubtful: r.doubt != ""}
+	return sheet.Cell{Text: sheet.Number(r.mid) + r.doubt, Doubtful: r.doubt != ""}.With(sheet.Range(r.low, r.high))
 }
 
 func (r reading) value() chart.Value {
 	cell := r.cell()
-	v := chart.Value{Mid: r.mid, Low: r.low, High: r.high, Text: cell.Text, Tip: withDetail(cell), Missing: r.absent != ""}
+	v := chart.Value{Mid: r.mid, Low: r.low, High: r.high, Text: cell.Text, Tip: cell.String(), Missing: r.absent != ""}
 	if r.doubt != "" {
 		v.Fill = chart.Hollow
 	}
 	return v
-}
-
-func withDetail(cell sheet.Cell) string {
-	if cell.Detail == "" {
-		return cell.Text
-	}
-	return cell.Text + " (" + cell.Detail + ")"
 }
 
 func word(text string) sheet.Cell { return sheet.Cell{Text: text} }

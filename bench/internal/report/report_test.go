@@ -133,7 +133,7 @@ func TestSectionsThatWereNotMeasuredAreLeftOut(t *testing.T) {
 		"overview load method": {Results: full.Results},
 	} {
 		ids, _ := requireInert(t, render(t, HTML, f))
-		assert.Equal(t, strings.Fields(want), ids)
+		assert.Equal(t, want, strings.Join(ids, " "))
 	}
 	assert.Empty(t, SVG(&result.File{}))
 	assert.Empty(t, CSV(&result.File{}))
@@ -202,7 +202,7 @@ func TestLayersAreShownAsMeasured(t *testing.T) {
 		},
 	}}}
 	assert.Contains(t, render(t, Markdown, f),
-		"| hono (fasthttp) | 1,062 (1,050–1,070; 2 alloc) | −12.5 (not resolved) | −50.0 (−5.00%) | 1,000 (990–1,020) | 2 |")
+		"| hono (fasthttp) | 1,062 (1,050–1,070; 2 alloc) | −12.5 (not resolved) | −50.0 (−5.00%) | 1,000 (990–1,020; 2 alloc) |")
 	assert.Equal(t, `server,engine,variant,route,table_size,kind,name,replaces,nanos,nanos_low,nanos_high,step_nanos,step_nanos_low,step_nanos_high,allocs,unresolved
 hono,fasthttp,,/json,,layer,engine,,1062.5,1050,1070,,,,2,false
 hono,fasthttp,,/json,,layer,pipeline,,-12.5,-20,3,,,,0,true

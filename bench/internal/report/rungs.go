@@ -20,7 +20,7 @@ func ladderLabel(l result.Ladder) string {
 
 func rungRow(name string, layer result.Layer, color chart.Color) chart.Row {
 	value := reading{mid: layer.Nanos, low: layer.Low, high: layer.High}.value()
-	value.Tip = withDetail(layerCell(layer))
+	value.Tip = layerCell(layer).String()
 	if layer.Unresolved {
 		value.Fill = chart.Hollow
 	}

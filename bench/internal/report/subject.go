@@ -129,7 +129,7 @@ func plotsByFamily(lines []subjectSeries) []chart.Plot {
 		if camp := campOf(l.subject); camp >= goPeer {
 			return campKeys[camp].Label + "s"
 		}
-		return "Lamina on " + l.subject.Engine
+		return "Styles and bare, on " + l.subject.Engine
 	}
 	var plots []chart.Plot
 	for _, group := range groupBy(lines, family) {

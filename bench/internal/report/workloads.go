@@ -1,6 +1,8 @@
 package report
 
 import (
+	"slices"
+
 	"github.com/lamina-http/lamina/bench/internal/report/chart"
 	"github.com/lamina-http/lamina/bench/internal/report/sheet"
 	"github.com/lamina-http/lamina/bench/internal/result"
@@ -11,7 +13,7 @@ func databaseSection(f *result.File) section {
 		Lead: "The framework's share is the server's CPU for the same reply from memory, over the CPU of the server and PostgreSQL together: " +
 			"what would remain if rows cost nothing. Where PostgreSQL's own CPU could not be seen, it is left out and the share is too high."}
 	for _, payload := range groupBy(f.Database, func(d result.DatabaseShare) string { return d.Payload }) {
-		bars := serverBars{panels: []chart.Panel{{Title: "Server's " + cpuTitle}, {Title: rateTitle}, {Title: "Framework's share, %"}}, hollow: generatorMeaning}
+		bars := serverBars{panels: []chart.Panel{{Title: "Server's " + cpuTitle}, {Title: rateTitle}, {Title: "Framework's share, %", Reach: 100}}, hollow: generatorMeaning}
 		table := sheet.Table{Head: []string{"Server", "CPU µs", "From memory µs", "PostgreSQL µs", "Framework's share %", "req/s", "Errors"}, Labels: 1}
 		for _, d := range payload.items {
 			cpu, rate, share := cpuOf(d.Result), rateOf(d.Result), positive(d.FrameworkShare).percent()
@@ -21,7 +23,7 @@ func databaseSection(f *result.File) section {
 		}
 		bars.sortBy(0)
 		s.Tabs = append(s.Tabs, single(payload.key, figure{name: "database " + payload.key,
-			Title: joined(", on ", "A reply from "+payload.key, payload.items[0].Route), Chart: bars.chart(), Table: table}))
+			Title: joined(" ", payload.items[0].Route, "with "+payload.key), Chart: bars.chart(), Table: table}))
 	}
 	return s
 }
@@ -31,7 +33,10 @@ func countedSection(f *result.File) section {
 		Lead: "A counted run ends in a tail, in which some connections have finished their share and the server is no longer fully loaded."}
 	run := func(c result.CountedRun) string { return joined(", ", c.Route, amount(c.Connections, "connections")) }
 	for _, g := range groupBy(f.Counted, run) {
-		bars := serverBars{panels: []chart.Panel{{Title: "Fixed duration, req/s"}, {Title: "Fixed count, req/s"}, {Title: "Tail's share of the time, %"}}}
+		fastest := slices.Max(each(g.items, func(c result.CountedRun) float64 { return max(c.DurationRPS.High, c.CountRPS.High) }))
+		bars := serverBars{panels: []chart.Panel{
+			{Title: "Fixed duration, req/s", Reach: fastest}, {Title: "Fixed count, req/s", Reach: fastest}, {Title: "Tail's share of the time, %"},
+		}}
 		table := sheet.Table{Head: []string{"Server", "Fixed duration req/s", "Fixed count req/s", "Count", "Tail's share %"}, Labels: 1}
 		for _, c := range g.items {
 			timed, counted, tail := estimated(c.DurationRPS), estimated(c.CountRPS), estimated(c.TailShare).percent()

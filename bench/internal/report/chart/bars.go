@@ -12,6 +12,8 @@ type Panel struct {
 	Title string
 	// Ratio draws bars from 1 on a logarithmic scale, so that half and double are equally long.
 	Ratio bool
+	// Reach is a value that the scale must cover, which lets panels share one.
+	Reach float64
 	Mark  Mark
 }
 
@@ -46,13 +48,13 @@ func (b Bars) draw(c *canvas, top float64) float64 {
 	if c.narrow() {
 		rowHeight = 18
 	}
-	return drawRows(c, drawLegend(c, top, b.Legend), rowHeight, labels, lanes)
+	return drawRows(c, drawLegend(c, top, b.Legend), gutterFor(c, labels), rowHeight, labels, lanes)
 }
 
 func (b Bars) lane(c *canvas, index int) lane {
 	panel := b.Panels[index]
 	l := lane{title: panel.Title, mark: panel.Mark}
-	extent := []float64{panel.Mark.Value}
+	extent := []float64{panel.Reach, panel.Mark.Value}
 	for _, row := range b.Rows {
 		v := row.Values[index]
 		l.figures = append(l.figures, v.Text)

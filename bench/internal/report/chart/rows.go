@@ -34,7 +34,16 @@ type Mark struct {
 
 const laneHeadHeight = 38
 
-func drawRows(c *canvas, top, rowHeight float64, labels []rowLabel, lanes []lane) (bottom float64) {
+// gutterFor returns the width that a wide canvas sets aside for labels.
+func gutterFor(c *canvas, labels []rowLabel) float64 {
+	gutter := 110.0
+	for _, label := range labels {
+		gutter = max(gutter, textWidth(label.text)*1.1+10)
+	}
+	return min(gutter, c.width*0.45)
+}
+
+func drawRows(c *canvas, top, gutter, rowHeight float64, labels []rowLabel, lanes []lane) (bottom float64) {
 	if c.narrow() {
 		for _, lane := range lanes {
 			top = lane.drawNarrow(c, top, rowHeight, labels)
@@ -42,10 +51,6 @@ func drawRows(c *canvas, top, rowHeight float64, labels []rowLabel, lanes []lane
 		return top
 	}
 
-	gutter := 110.0
-	for _, label := range labels {
-		gutter = min(max(gutter, textWidth(label.text)*1.1+10), c.width*0.45)
-	}
 	rowsTop := top + laneHeadHeight
 	middle := func(row int) float64 { return rowsTop + (float64(row)+0.5)*rowHeight }
 	for row, label := range labels {

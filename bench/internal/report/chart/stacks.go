@@ -37,18 +37,26 @@ type Segment struct {
 
 func (s Stacks) draw(c *canvas, top float64) float64 {
 	top = drawLegend(c, top, s.Legend)
+	var gutter float64
 	for _, group := range s.Groups {
-		labels := make([]rowLabel, len(group.Rows))
-		for i, row := range group.Rows {
-			labels[i] = rowLabel{text: row.Label}
-		}
+		gutter = max(gutter, gutterFor(c, group.labels()))
+	}
+	for _, group := range s.Groups {
 		lanes := make([]lane, len(group.Titles))
 		for i := range lanes {
 			lanes[i] = group.lane(c, i)
 		}
-		top = drawRows(c, top, 30, labels, lanes)
+		top = drawRows(c, top, gutter, 30, group.labels(), lanes)
 	}
 	return top
+}
+
+func (g StackGroup) labels() []rowLabel {
+	labels := make([]rowLabel, len(g.Rows))
+	for i, row := range g.Rows {
+		labels[i] = rowLabel{text: row.Label}
+	}
+	return labels
 }
 
 func (g StackGroup) lane(c *canvas, index int) lane {

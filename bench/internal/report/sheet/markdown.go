@@ -19,10 +19,7 @@ func (t Table) Markdown() string {
 	for _, cells := range t.Rows {
 		texts := make([]string, len(cells))
 		for i, cell := range cells {
-			texts[i] = EscapeMarkdown(cell.Text)
-			if cell.Detail != "" {
-				texts[i] += " (" + EscapeMarkdown(cell.Detail) + ")"
-			}
+			texts[i] = EscapeMarkdown(cell.String())
 		}
 		row(texts)
 	}

@@ -32,6 +32,6 @@ func TestNumbersStayNumbers(t *testing.T) {
 
 func TestMarkdown(t *testing.T) {
 	table := Table{Head: []string{"Name", "ns"}, Labels: 1}
-	table.Add(Cell{Text: "a|b\n<i> *c* http://d www.e"}, Cell{Text: "5", Detail: "4–6"})
+	table.Add(Cell{Text: "a|b\n<i> *c* http://d www.e"}, Cell{Text: "5"}.With("4–6"))
 	assert.Equal(t, "| Name | ns |\n| --- | --: |\n"+`| a\|b \<i\> \*c\* http\://d www\.e | 5 (4–6) |`+"\n", table.Markdown())
 }

@@ -3,6 +3,7 @@
 package sheet
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 )
@@ -18,16 +19,29 @@ type Table struct {
 // Cell is a figure or a few words.
 type Cell struct {
 	Text string
-	// Detail is secondary, such as an interval.
-	Detail string
+	// Details are secondary, such as an interval.
+	Details []string
 	// Doubtful marks a figure that must not be taken at its word.
 	Doubtful bool
-	// Shade ranks a figure in its column from 1 (best) to [Shades], or is 0.
+	// Shade ranks a figure in its column from 1 (best) to 5, or is 0.
 	Shade int
 }
 
-// Shades is the highest [Cell.Shade].
-const Shades = 5
+// String gives the text with its details in brackets.
+func (c Cell) String() string {
+	if len(c.Details) == 0 {
+		return c.Text
+	}
+	return c.Text + " (" + strings.Join(c.Details, "; ") + ")"
+}
+
+// With returns the cell with one more detail, unless that is empty.
+func (c Cell) With(detail string) Cell {
+	if detail != "" {
+		c.Details = append(slices.Clip(c.Details), detail)
+	}
+	return c
+}
 
 // Add appends a row.
 func (t *Table) Add(cells ...Cell) { t.Rows = append(t.Rows, cells) }
