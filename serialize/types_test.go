@@ -8,6 +8,7 @@ import (
 	"math/big"
 	"net/netip"
 	"reflect"
+	"runtime"
 	"strings"
 	"sync"
 	"testing"
@@ -144,6 +145,38 @@ func TestMarshalerMayKeepItsReceiver(t *testing.T) {
 		require.NoError(t, err)
 	}
 	assert.Equal(t, []int{0, 1, 2}, []int{kept[0].n, kept[1].n, kept[2].n})
+}
+
+// disturbing moves its goroutine's stack and runs the collector.
+type disturbing struct{}
+
+func (disturbing) MarshalText() ([]byte, error) {
+	var descend func(int) int
+	descend = func(n int) int {
+		if n == 0 {
+			return 0
+		}
+		return descend(n-1) + 1
+	}
+	descend(50_000)
+	runtime.GC()
+	return nil, nil
+}
+
+func TestValuesOnTheStackSurviveItsMoving(t *testing.T) {
+	type local struct {
+		First disturbing
+		Map   object
+		Last  string
+	}
+	enc := compile[local](t)
+	var group sync.WaitGroup
+	group.Go(func() { // a fresh goroutine has a small stack
+		out, err := enc.AppendValue(nil, local{Map: object{"a": disturbing{}, "b": strings.Repeat("b", 3)}, Last: strings.Repeat("z", 3)})
+		assert.NoError(t, err)
+		assert.Equal(t, `{"First":"","Map":{"a":"","b":"bbb"},"Last":"zzz"}`, string(out))
+	})
+	group.Wait()
 }
 
 func TestPointerShapedValuesInInterfaces(t *testing.T) {

@@ -60,11 +60,11 @@ func (c *compactor) value(i, depth int) int {
 	case '[', '{':
 		return c.restOfContainer(i, first, depth)
 	case 't':
-		return c.restOfWord(i, "rue")
+		return c.word(i-1, "true")
 	case 'f':
-		return c.restOfWord(i, "alse")
+		return c.word(i-1, "false")
 	case 'n':
-		return c.restOfWord(i, "ull")
+		return c.word(i-1, "null")
 	}
 	length := decimal.Prefix(c.src[i-1:])
 	if length == 0 {
@@ -73,11 +73,11 @@ func (c *compactor) value(i, depth int) int {
 	return i + copy(c.out[i-c.dropped:], c.src[i:i-1+length])
 }
 
-func (c *compactor) restOfWord(i int, rest string) int {
-	if !strings.HasPrefix(c.src[i:], rest) {
+func (c *compactor) word(i int, word string) int {
+	if !strings.HasPrefix(c.src[i:], word) {
 		return malformed
 	}
-	return i + copy(c.out[i-c.dropped:], rest)
+	return i + copy(c.out[i-c.dropped:], word)
 }
 
 func (c *compactor) restOfContainer(i int, opener byte, depth int) int {

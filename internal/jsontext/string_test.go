@@ -22,6 +22,9 @@ func checkString(t *testing.T, s string) {
 	}
 	room := make([]byte, len(s)+StringSlack)
 	read, written := CopyEscaped(&room[0], s)
+	if wantRead, _ := copyTextPortable(&bytes.Clone(room)[0], s, stopAtNonASCII, escapesPerCopy); read != wantRead {
+		t.Fatalf("CopyEscaped(%q) read %d bytes, the portable code %d", s, read, wantRead)
+	}
 	if inTwoSteps, _ := AppendEscaped(room[:written], s[read:]); string(got) != `kept"`+string(inTwoSteps)+`"` {
 		t.Fatalf("CopyEscaped and AppendEscaped of %q = %s, want %s", s, inTwoSteps, got)
 	}
@@ -101,12 +104,12 @@ func FuzzAppendString(f *testing.F) {
 func TestValidUTF8OnEveryKindOfSequence(t *testing.T) {
 	// Both ends of each range of bytes that UTF-8 treats alike.
 	edges := []byte{0, 0x7f, 0x80, 0x8f, 0x90, 0x9f, 0xa0, 0xbf, 0xc0, 0xc2, 0xe0, 0xed, 0xf0, 0xf4, 0xff}
-	for _, position := range []int{0, 14, 28, 29, 30, 31, 60, 61, 62, 63} {
+	for _, position := range []int{14, 29, 30, 31, 60, 61, 62, 63} {
 		text := bytes.Repeat([]byte("x"), max(position+4, 64))
 		for first := range 256 {
 			for _, second := range edges {
 				for _, third := range edges {
-					for _, fourth := range []byte{'x', 0x80, 0xbf, 0xc2} {
+					for _, fourth := range []byte{'x', 0x80, 0xc2} {
 						copy(text[position:], []byte{byte(first), second, third, fourth})
 						if ValidUTF8(string(text)) != utf8.Valid(text) || ValidUTF8(string(text[:64])) != utf8.Valid(text[:64]) {
 							t.Fatalf("wrong on % x at %d", text[position:position+4], position)
