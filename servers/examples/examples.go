@@ -12,6 +12,8 @@ import (
 	"github.com/lamina-http/lamina/servers/examples/fastifyapp"
 	"github.com/lamina-http/lamina/servers/examples/honoapp"
 	"github.com/lamina-http/lamina/servers/examples/model"
+	"github.com/lamina-http/lamina/servers/examples/nestapp"
+	"github.com/lamina-http/lamina/servers/nest"
 	"github.com/lamina-http/lamina/web"
 )
 
@@ -30,6 +32,10 @@ func New(style string, o model.Options) (web.Handler, error) {
 		bench, crud = fastifyapp.Bench, fastifyapp.CRUD
 	case "hono":
 		bench, crud = honoapp.Bench, honoapp.CRUD
+	case "nest-express":
+		bench, crud = onPlatform(style, expressapp.Platform(o))
+	case "nest-fastify":
+		bench, crud = onPlatform(style, fastifyapp.Platform(o))
 	default:
 		return nil, fmt.Errorf("unknown style %q; use one of %s", style, strings.Join(Styles, ", "))
 	}
@@ -44,4 +50,9 @@ func New(style string, o model.Options) (web.Handler, error) {
 		return nil, errors.New("the crud app checks its input with the compiled codecs, so it cannot run without schemas")
 	}
 	return crud(o)
+}
+
+func onPlatform(style string, on nest.Platform) (bench, crud builder) {
+	return func(o model.Options) (web.Handler, error) { return nestapp.Bench(style, on, o) },
+		func(o model.Options) (web.Handler, error) { return nestapp.CRUD(style, on, o) }
 }

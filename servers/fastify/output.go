@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"net/http"
+	"reflect"
 	"slices"
 	"strconv"
 	"strings"
@@ -63,15 +64,11 @@ func (e *endpoint) response(status int) *response {
 }
 
 func compileOutput[Out any](scope *compiledScope, e *endpoint) (func(*Request, Out) error, error) {
-	for _, special := range []any{
-		func(r *Request, _ struct{}) error { return r.x.Send("", nil) },
-		func(r *Request, text string) error { return r.x.SendString(web.TypeText, text) },
-		func(r *Request, data []byte) error { return r.x.Send(typeBinary, data) },
-		func(r *Request, v any) error { return r.Reply().Send(v) },
-	} {
-		if send, ok := special.(func(*Request, Out) error); ok {
-			return send, nil
-		}
+	if send := reply.PlainSender[Out](); send != nil {
+		return func(r *Request, out Out) error { return send(r.x, out) }, nil
+	}
+	if reflect.TypeFor[Out]() == reflect.TypeFor[any]() {
+		return func(r *Request, out Out) error { return r.Reply().Send(out) }, nil
 	}
 	o := &output[Out]{usual: e.response(cmp.Or(e.route.options.status, http.StatusOK))}
 	var s *schema.Schema

@@ -7,8 +7,6 @@ import (
 	"github.com/lamina-http/lamina/web"
 )
 
-const typeBinary = "application/octet-stream"
-
 // Reply is the reply to a request. A handler needs it only for a status, headers
 // or another body than the one that it returns.
 type Reply Request
@@ -38,13 +36,8 @@ func (r *Reply) Type(contentType string) *Reply { return r.Header("Content-Type"
 // anything else as JSON, through the preSerialization hooks and the response
 // schema for the status.
 func (r *Reply) Send(v any) error {
-	switch v := v.(type) {
-	case nil, struct{}:
-		return r.x.Send("", nil)
-	case string:
-		return r.x.SendString(web.TypeText, v)
-	case []byte:
-		return r.x.Send(typeBinary, v)
+	if sent, err := reply.SendPlain(r.x, v); sent {
+		return err
 	}
 	req := (*Request)(r)
 	if len(r.endpoint.hooks.stages[preSerialization]) > 0 {

@@ -1,0 +1,96 @@
+package nest
+
+import (
+	"context"
+	"errors"
+	"iter"
+	"runtime"
+	"strings"
+	"sync"
+
+	"github.com/lamina-http/lamina/servers/internal/reply"
+	"github.com/lamina-http/lamina/web"
+)
+
+// ExecutionContext is a request on its way to one handler. It is a small value,
+// and safe to keep. Read route metadata with [Metadata.Get], and leave values for
+// the handler with a [web.Key].
+type ExecutionContext struct {
+	x      *web.Exchange
+	route  *endpoint
+	call   interception
+	ticket uint64
+	depth  int
+}
+
+// Exchange returns the request and its reply.
+func (c ExecutionContext) Exchange() *web.Exchange { return c.x }
+
+// Context returns the request's context.
+func (c ExecutionContext) Context() context.Context { return c.x.Context() }
+
+// Controller returns the controller's type, such as "*users.Controller", or ""
+// if the request has reached none.
+func (c ExecutionContext) Controller() string {
+	if c.route.controller == nil {
+		return ""
+	}
+	return c.route.controller.typ.String()
+}
+
+// Handler returns the name of the handler's method, such as "Find", or "".
+func (c ExecutionContext) Handler() string { return c.route.handlerName() }
+
+func (e *endpoint) handlerName() string {
+	if e.controller == nil {
+		return ""
+	}
+	name := runtime.FuncForPC(e.route.function.Pointer()).Name()
+	return name[strings.LastIndexByte(name, '.')+1:]
+}
+
+// Next runs the inner interceptors, the pipes and the handler, and returns their
+// error, a panic as a [*web.PanicError]. Only an interceptor may call it.
+func (c ExecutionContext) Next() error {
+	if c.call == nil {
+		return errNotIntercepting
+	}
+	return c.call.next(c)
+}
+
+// Result returns what the handler or an inner interceptor has given, after
+// [ExecutionContext.Next].
+func (c ExecutionContext) Result() any {
+	if c.call == nil {
+		return nil
+	}
+	return c.call.get(c.ticket)
+}
+
+// SetResult replaces the result, in an interceptor. Without a call of Next, it
+// stands in for the handler.
+func (c ExecutionContext) SetResult(v any) error {
+	if c.call == nil {
+		return errNotIntercepting
+	}
+	return c.call.set(c.ticket, v)
+}
+
+// JSON replies with a status and v, as a filter does.
+func (c ExecutionContext) JSON(status int, v any) error {
+	c.x.SetStatus(status)
+	return c.route.app.anyReply.Send(c.x, web.TypeJSON, v)
+}
+
+// Lines makes a handler's reply NDJSON, sending each value as it is yielded. An
+// error breaks the connection. For other streams use web.FromContext(ctx) with
+// [web.Exchange.Stream] or package sse.
+func Lines[T any](ctx context.Context, values iter.Seq2[T, error]) error {
+	x := web.FromContext(ctx)
+	if x == nil {
+		return errors.New("nest: Lines needs the context of a request")
+	}
+	return reply.Lines(lineEncoder(), x, values)
+}
+
+var lineEncoder = sync.OnceValue(func() *reply.JSON[any] { return new(reply.Compiler).Any() })

@@ -1,0 +1,101 @@
+package nest
+
+import (
+	"errors"
+	"sync"
+
+	"github.com/lamina-http/lamina/servers/internal/reply"
+	"github.com/lamina-http/lamina/web"
+)
+
+var errNotIntercepting = errors.New("nest: Next and SetResult work only in an interceptor, while its request lasts")
+
+// A call holds a handler's result while interceptors run, without boxing it.
+// Calls are reused, so each use has a ticket, and an older ticket opens nothing.
+type call[C, In, Out any] struct {
+	pipeline *pipeline[C, In, Out]
+
+	mu     sync.Mutex
+	ticket uint64
+	result result[Out]
+}
+
+type result[Out any] struct {
+	typed    Out
+	isTyped  bool
+	replaced any
+}
+
+// interception is a call without its types.
+type interception interface {
+	next(c ExecutionContext) error
+	get(ticket uint64) any
+	set(ticket uint64, v any) error
+}
+
+func (p *pipeline[C, In, Out]) intercepted(c ExecutionContext) error {
+	call := p.calls.Get().(*call[C, In, Out])
+	c.call, c.ticket = call, call.ticket
+	err := call.next(c)
+
+	call.mu.Lock()
+	final := call.result
+	call.result = result[Out]{}
+	call.ticket++
+	call.mu.Unlock()
+	p.calls.Put(call)
+
+	switch {
+	case err != nil || c.x.ReplyForm() != web.FormNone:
+		return err
+	case final.isTyped:
+		return p.send(c.x, final.typed)
+	}
+	return reply.SendAny(p.app.anyReply, c.x, final.replaced)
+}
+
+func (call *call[C, In, Out]) next(c ExecutionContext) (err error) {
+	defer web.Recover(&err)
+	if err := call.store(c.ticket, result[Out]{}); err != nil {
+		return err
+	}
+	if interceptors := call.pipeline.enhancers[interceptorRole]; c.depth < len(interceptors) {
+		interceptor, err := interceptors[c.depth].instance(c.x)
+		if err != nil {
+			return err
+		}
+		c.depth++
+		return interceptor.(Interceptor).Intercept(c)
+	}
+	out, err := call.pipeline.invoke(ExecutionContext{x: c.x, route: c.route})
+	if err != nil {
+		return err
+	}
+	return call.store(c.ticket, result[Out]{typed: out, isTyped: true})
+}
+
+func (call *call[C, In, Out]) store(ticket uint64, r result[Out]) error {
+	call.mu.Lock()
+	defer call.mu.Unlock()
+	if ticket != call.ticket {
+		return errNotIntercepting
+	}
+	call.result = r
+	return nil
+}
+
+func (call *call[C, In, Out]) set(ticket uint64, v any) error {
+	return call.store(ticket, result[Out]{replaced: v})
+}
+
+func (call *call[C, In, Out]) get(ticket uint64) any {
+	call.mu.Lock()
+	defer call.mu.Unlock()
+	switch {
+	case ticket != call.ticket:
+		return nil
+	case call.result.isTyped:
+		return call.result.typed
+	}
+	return call.result.replaced
+}
