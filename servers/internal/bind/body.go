@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/lamina-http/lamina/bodyparse"
+	"github.com/lamina-http/lamina/internal/fields"
 	"github.com/lamina-http/lamina/schema"
 	"github.com/lamina-http/lamina/web"
 )
@@ -23,10 +24,11 @@ type Body struct {
 }
 
 // Body returns the plan for type t, checked against s or, if that is nil,
-// against the type's own schema. A pointer type makes the body optional.
+// against the type's own schema. A pointer or an Optional makes the body optional.
 func (c *Compiler) Body(t reflect.Type, s *schema.Schema) (*Body, error) {
 	return cached(&c.bodies, plan{t, s}, func() (b *Body, err error) {
-		b = &Body{compiler: c, rules: c.rules, optional: t.Kind() == reflect.Pointer}
+		_, isOptional := fields.Optional(t)
+		b = &Body{compiler: c, rules: c.rules, optional: isOptional || t.Kind() == reflect.Pointer}
 		if t == reflect.TypeFor[[]byte]() || t == reflect.TypeFor[io.Reader]() {
 			if s != nil {
 				return nil, fmt.Errorf("a body of type %s is not parsed, so no schema or rule applies to it; set a body limit instead", t)

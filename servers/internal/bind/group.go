@@ -62,9 +62,7 @@ func compileGroup(c *Compiler, kind groupKind, fields []reflect.StructField, s *
 			return nil, fmt.Errorf("field %s: the name %q is used twice or is not a plain name", field.Name, name)
 		}
 		g.names = append(g.names, name)
-		// The first of a repeated key wins, so a field's own "required" stands.
-		formTag := fmt.Sprintf(`json:%q %s required:"false"`, name+",", field.Tag)
-		formFields = append(formFields, reflect.StructField{Name: field.Name, Type: field.Type, Tag: reflect.StructTag(formTag)})
+		formFields = append(formFields, renamed(field, name))
 		g.plain = g.plain && !hasRules(field.Tag, tag) && field.Tag.Get("required") == "" && !strings.Contains(name, "[") &&
 			slices.Contains([]reflect.Type{reflect.TypeFor[string](), reflect.TypeFor[int](), reflect.TypeFor[int64]()}, field.Type)
 	}
@@ -79,7 +77,7 @@ func compileGroup(c *Compiler, kind groupKind, fields []reflect.StructField, s *
 		}
 	}
 	g.decoder, err = c.decoder(g.form, s, options...)
-	return g, err
+	return g, withoutType(err, g.form)
 }
 
 // adopt adds the names that a user's schema declares. Header names are read in

@@ -1,12 +1,9 @@
 package bind
 
 import (
-	"cmp"
 	"fmt"
 	"reflect"
 	"slices"
-	"strconv"
-	"strings"
 	"sync"
 
 	"github.com/lamina-http/lamina/schema"
@@ -44,10 +41,11 @@ func For[In any](c *Compiler, schemas Schemas) (*Input[In], error) {
 }
 
 func (in *Input[In]) compile(c *Compiler, t reflect.Type, schemas Schemas) error {
-	tagged, bodyField, err := sortFields(t)
+	fields, err := sortFields(t)
 	if err != nil {
 		return err
 	}
+	tagged, bodyField := fields.tagged, fields.body
 	for kind, s := range [groupCount]*schema.Schema{groupPath: schemas.Path, groupQuery: schemas.Query, groupHeader: schemas.Header} {
 		if len(tagged[kind]) > 0 || s != nil {
 			if in.groups[kind], err = compileGroup(c, groupKind(kind), tagged[kind], s); err != nil {
@@ -70,42 +68,13 @@ func (in *Input[In]) compile(c *Compiler, t reflect.Type, schemas Schemas) error
 	return nil
 }
 
-func sortFields(t reflect.Type) (tagged [groupCount][]reflect.StructField, body *reflect.StructField, err error) {
-	if t.Kind() != reflect.Struct {
-		return tagged, nil, fmt.Errorf("it must be a struct; to read a body of this type use struct{ Body %s }", t)
-	}
-	var claimed [][]int
-	for _, field := range reflect.VisibleFields(t) {
-		if slices.ContainsFunc(claimed, func(outer []int) bool {
-			return len(field.Index) > len(outer) && slices.Equal(field.Index[:len(outer)], outer)
-		}) {
-			continue
-		}
-		kind := slices.IndexFunc(groupKinds[:], func(k groupTraits) bool { return field.Tag.Get(k.tag) != "" })
-		switch {
-		case kind >= 0 && !field.IsExported():
-			return tagged, nil, fmt.Errorf("field %s cannot be filled; export it", field.Name)
-		case kind >= 0:
-			tagged[kind] = append(tagged[kind], field)
-		case field.Name == "Body":
-			body = &field
-		case field.Anonymous && field.Type.Kind() == reflect.Struct:
-			continue
-		case field.IsExported() || field.Anonymous:
-			return tagged, nil, fmt.Errorf("field %s would never be filled; tag it path, query, header or cookie, "+
-				"move it into a field named Body, or embed it without a pointer", field.Name)
-		}
-		claimed = append(claimed, field.Index)
-	}
-	return tagged, body, nil
-}
-
 // compileBodyField honours rules in the tags of the field itself, such as maxItems.
 func compileBodyField(c *Compiler, field reflect.StructField, s *schema.Schema) (*Body, error) {
 	if s == nil && hasRules(field.Tag, "json") {
-		holder, err := schema.ForType(reflect.StructOf([]reflect.StructField{{Name: "Body", Type: field.Type, Tag: `json:"body" ` + field.Tag}}))
+		holderType := reflect.StructOf([]reflect.StructField{renamed(field, "body")})
+		holder, err := schema.ForType(holderType)
 		if err != nil {
-			return nil, err
+			return nil, withoutType(err, holderType)
 		}
 		s = holder.Property("body")
 	}
@@ -114,21 +83,12 @@ func compileBodyField(c *Compiler, field reflect.StructField, s *schema.Schema) 
 		return nil, err
 	}
 	body := *shared
-	body.optional = cmp.Or(field.Tag.Get("required"), fmt.Sprint(!body.optional)) == "false"
-	return &body, nil
-}
-
-// hasRules reports whether a tag has a key that may constrain its field.
-func hasRules(tag reflect.StructTag, harmless string) bool {
-	for rest := strings.TrimSpace(string(tag)); rest != ""; {
-		key, quoted, _ := strings.Cut(rest, ":")
-		value, err := strconv.QuotedPrefix(quoted)
-		if err != nil || key != harmless && key != "description" && key != "required" {
-			return true
+	if required := field.Tag.Get("required"); required != "" {
+		if body.optional = required == "false"; !body.optional && required != "true" {
+			return nil, fmt.Errorf(`the tag required is %q; write "true" or "false"`, required)
 		}
-		rest = strings.TrimSpace(quoted[len(value):])
 	}
-	return false
+	return &body, nil
 }
 
 // CheckParams reports a path tag that is not among the pattern's parameters.
