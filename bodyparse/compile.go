@@ -55,12 +55,19 @@ type compiler struct {
 	// What the whole schema has, since most have none of it and are spared the work.
 	hasDefaults, hasReadOnly bool
 
-	fallbacks []placedFallback
-	err       error
+	fields, fieldOverhead int
+	fallbacks             []placedFallback
+	err                   error
 }
 
-// compilePlan returns the first node of the plan for reading a t under s.
-func compilePlan(t reflect.Type, s *schema.Schema, config *config) (*node, error) {
+// A plan reads one type under one schema.
+type plan struct {
+	root *node
+	// memberOverhead is the mean length of `"name":"",` over the fields of the plan's structs.
+	memberOverhead int
+}
+
+func compilePlan(t reflect.Type, s *schema.Schema, config *config) (plan, error) {
 	c := compiler{config: config, nodes: map[nodeKey]*node{}, ids: map[*schema.Schema]uint32{}}
 	for part := range s.Walk() {
 		c.hasDefaults = c.hasDefaults || part.Default != nil
@@ -69,9 +76,9 @@ func compilePlan(t reflect.Type, s *schema.Schema, config *config) (*node, error
 	root := c.node(site{typ: t, schemas: []*schema.Schema{s}, holder: "false"})
 	c.tryFallbacks()
 	if c.err != nil {
-		return nil, fmt.Errorf("bodyparse: %s: %w", t, c.err)
+		return plan{}, fmt.Errorf("bodyparse: %s: %w", t, c.err)
 	}
-	return root, nil
+	return plan{root, c.fieldOverhead / max(c.fields, 1)}, nil
 }
 
 func (c *compiler) fail(at site, format string, args ...any) {

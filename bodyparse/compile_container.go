@@ -57,10 +57,9 @@ func (c *compiler) array(n *node, at site, parts []conjunct) {
 			c.fail(at, "the schema wants at least %d items, which %s cannot hold", a.minItems, n.typ)
 		}
 	case toSlice:
-		// Most arrays are short, and one allocation with room to spare costs less than three.
-		const firstItems, firstBytes = 8, 512
+		const mostGuessedBytes = 4 << 10
 		a.itemSize = n.typ.Elem().Size()
-		a.firstCapacity = max(1, min(firstItems, a.maxItems, int(firstBytes/max(a.itemSize, 1))))
+		a.longestGuess = max(1, min(a.maxItems, int(mostGuessedBytes/max(a.itemSize, 1))))
 		a.empty = pointee(reflect.MakeSlice(n.typ, 0, 0))
 	}
 }
@@ -90,8 +89,11 @@ func (c *compiler) object(n *node, at site, parts []conjunct) {
 		if i < len(structFields) {
 			f := structFields[i]
 			inner.typ, inner.quoted, m.offset, m.through = f.Type, f.Quoted, f.Offset, f.Through
+			c.fields++
+			c.fieldOverhead += len(m.spelling.text) + len(`"",`)
 		}
 		c.member(m, inner, closed)
+		m.stride = strideOf(m)
 		if m.fallback = c.fallback(inner); m.fallback != nil {
 			o.defaults = append(o.defaults, m)
 		}
@@ -113,6 +115,8 @@ func (c *compiler) object(n *node, at site, parts []conjunct) {
 	if at.phase != fillOnly {
 		o.demand(parts)
 	}
+	o.free = o.members == nil && !o.counted && !closed && !isReadOnly(schemas...) &&
+		!slices.ContainsFunc(schemas, func(s *schema.Schema) bool { return s.Keywords() != 0 })
 }
 
 // declare lists the members: a struct's fields first and in their order, which is the order expected.
@@ -148,7 +152,7 @@ func (c *compiler) member(m *member, at site, closed bool) {
 			m.use = memberDropped
 		}
 	case at.phase != fillOnly && c.hasReadOnly && isReadOnly(at.schemas...):
-		m.use = memberDropped
+		m.use, m.readOnly = memberDropped, true
 	case at.typ == nil:
 		m.use = memberUnbound
 	}
@@ -162,7 +166,7 @@ func (c *compiler) member(m *member, at site, closed bool) {
 func (o *objectRules) demand(parts []conjunct) {
 	for _, part := range parts {
 		for _, name := range part.Required {
-			if m := o.byName[name]; m.use != memberDropped {
+			if m := o.byName[name]; !m.readOnly {
 				o.required.add(m.index)
 			}
 		}

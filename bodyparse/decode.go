@@ -130,12 +130,17 @@ func (p *parser) nullOrMismatch(n *node, c byte) bool {
 	return p.skip() && p.refuseKind(n, kind)
 }
 
+const (
+	trueWord  = 't' | 'r'<<8 | 'u'<<16 | 'e'<<24
+	falseWord = 'f' | 'a'<<8 | 'l'<<16 | 's'<<24 | 'e'<<32
+	falseMask = 1<<40 - 1
+)
+
 func (p *parser) readBool(n *node, c byte) bool {
-	const trueWord, falseWord = 't' | 'r'<<8 | 'u'<<16 | 'e'<<24, 'f' | 'a'<<8 | 'l'<<16 | 's'<<24 | 'e'<<32
-	switch w := word(p.buf, p.pos); {
+	switch w := p.window().word(p.pos); {
 	case uint32(w) == trueWord:
 		p.pos += len("true")
-	case w&(1<<40-1) == falseWord:
+	case w&falseMask == falseWord:
 		p.pos += len("false")
 	case c == 't' && !p.scanLiteral("true"), c == 'f' && !p.scanLiteral("false"):
 		return false

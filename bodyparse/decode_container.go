@@ -1,6 +1,7 @@
 package bodyparse
 
 import (
+	"bytes"
 	"encoding"
 	"reflect"
 	"strconv"
@@ -12,7 +13,14 @@ func (p *parser) decodeStruct(n *node, dst address) bool {
 	}
 	o := &n.object
 	var w objectWalk
-	for m := p.nextMember(o, &w); m != nil; m = p.nextMember(o, &w) {
+	for {
+		if p.sprintFields(o, &w, dst); p.window().at(p.pos) == '}' {
+			break
+		}
+		m := p.nextMember(o, &w)
+		if m == nil {
+			break
+		}
 		field := m.fieldOf(dst)
 		if w.repeated {
 			field.pointerTo(m.node.typ).Elem().SetZero()
@@ -54,14 +62,45 @@ func (p *parser) decodeSlice(n *node, dst address) bool {
 	var w arrayWalk
 	for item := p.nextItem(a, &w); item != nil; item = p.nextItem(a, &w) {
 		if slice.length == slice.capacity {
-			dst.pointerTo(n.typ).Elem().Grow(max(a.firstCapacity, slice.length))
+			p.growSlice(n, dst)
 		}
 		slice.length++
 		if !p.decode(item, slice.first.plus(uintptr(slice.length-1)*a.itemSize)) {
 			p.itemFailed(&w)
+		} else if item.target == toString && a.prefix == nil {
+			p.sprintStrings(a, as[[]string](dst))
+			w.count = slice.length
 		}
 	}
 	return p.leaveArray(a, &w)
+}
+
+// growSlice makes room for the item at pos, and for those likely to follow.
+func (p *parser) growSlice(n *node, dst address) {
+	more := as[anySlice](dst).length
+	if more > 0 {
+		more = max(more, min(leastGrowth, n.array.longestGuess))
+	} else if more = min(p.guessLength(), n.array.longestGuess); n.array.rest.target == toString {
+		// The commonest slice is spared the cost of reflection.
+		*as[[]string](dst) = make([]string, 0, more)
+		return
+	}
+	dst.pointerTo(n.typ).Elem().Grow(more)
+}
+
+const leastGrowth = 4
+
+// guessLength counts the items from pos on as if none held an array, or punctuation in a string.
+// It is usually right, and a vector search costs less than a second allocation or a larger one.
+func (p *parser) guessLength() int {
+	ahead := p.ahead()
+	if end := bytes.IndexByte(ahead, ']'); end >= 0 {
+		ahead = ahead[:end]
+	}
+	if p.buf[p.pos] == '{' {
+		return max(1, bytes.Count(ahead, []byte{'{'}))
+	}
+	return 1 + bytes.Count(ahead, []byte{','})
 }
 
 func (p *parser) decodeArray(n *node, dst address) bool {

@@ -1,9 +1,14 @@
 package bodyparse
 
-// A schema.Value is built on the parser's stacks. When an array or object closes, its content moves
-// to a slab that it shares with its neighbours, so that a body costs a few allocations in all.
+// The arrays and objects of a schema.Value are cut from slabs, so that a body costs a few allocations
+// in all. An object is built right in its slab for as long as it holds only scalars. Any other, and
+// every array, waits on a pooled stack and moves to the slab when it closes.
 
-import "github.com/lamina-http/lamina/schema"
+import (
+	"bytes"
+
+	"github.com/lamina-http/lamina/schema"
+)
 
 func (p *parser) readValue(n *node) (schema.Value, bool) {
 	switch c := p.peek(); {
@@ -12,14 +17,14 @@ func (p *parser) readValue(n *node) (schema.Value, bool) {
 		if !ok {
 			return schema.Value{}, false
 		}
-		s := p.own(q)
+		s := p.mirrored(q)
 		return schema.String(s), n.text.plainlyHold(s) || p.checkString(n, s)
 	case startsNumber(c) && n.allows(schema.KindNumber):
 		num, ok := p.scanNumber()
 		if !ok {
 			return schema.Value{}, false
 		}
-		return schema.Number(p.ownNumber(num)), n.scalars == nil || p.checkNumber(n, num)
+		return schema.Number(p.mirrored(quoted{start: num.start, end: p.pos})), n.scalars == nil || p.checkNumber(n, num)
 	case c == '{' && n.allows(schema.KindObject):
 		return p.readValueObject(&n.object)
 	case c == '[' && n.allows(schema.KindArray):
@@ -27,111 +32,169 @@ func (p *parser) readValue(n *node) (schema.Value, bool) {
 	case (c == 't' || c == 'f') && n.allows(schema.KindBool):
 		return schema.Bool(c == 't'), p.readBool(n, c)
 	case n.target == toBuffered:
-		return p.readBufferedValue(n)
+		v := new(schema.Value)
+		ok := p.decodeBuffered(n, addressOf(v))
+		return *v, ok
 	default:
 		return schema.Value{}, p.nullOrMismatch(n, c)
 	}
-}
-
-func (p *parser) readBufferedValue(n *node) (schema.Value, bool) {
-	v := new(schema.Value)
-	ok := p.decodeBuffered(n, addressOf(v))
-	return *v, ok
 }
 
 func (p *parser) readValueArray(a *arrayRules) (schema.Value, bool) {
 	if !p.enter() {
 		return schema.Value{}, false
 	}
-	base := len(p.items)
+	items := &p.items
+	base := len(items.stack)
 	var w arrayWalk
 	for item := p.nextItem(a, &w); item != nil; item = p.nextItem(a, &w) {
 		v, ok := p.readValue(item)
 		if !ok {
 			p.itemFailed(&w)
 		}
-		p.items = append(p.items, v)
+		items.stack = append(items.stack, v)
 	}
 	ok := p.leaveArray(a, &w)
-	const bytesPerItem = 32
-	return schema.Array(settle(&p.items, base, &p.itemSlab, p.unread()/bytesPerItem)...), ok
+	if !items.hasRoom(base) {
+		const itemsPerArray = 4
+		items.newSlab(base, itemsPerArray*p.countAhead('['))
+	}
+	return schema.Array(items.settle(base)...), ok
 }
 
 func (p *parser) readValueObject(o *objectRules) (schema.Value, bool) {
 	if !p.enter() {
 		return schema.Value{}, false
 	}
-	base := len(p.entries)
+	entries := &p.entries
+	if len(entries.slab) == cap(entries.slab) {
+		entries.newSlab(len(entries.stack), p.countAhead(':'))
+	}
+	b := objectBuilder{list: &entries.slab, base: len(entries.slab)}
 	var w objectWalk
-	var names nameIndex
-	for m := p.nextMember(o, &w); m != nil; m = p.nextMember(o, &w) {
+	for {
+		if o.free {
+			if p.sprintMembers(o.other.node, &w, &b); p.window().at(p.pos) == '}' {
+				break
+			}
+		}
+		m := p.nextMember(o, &w)
+		if m == nil {
+			break
+		}
+		b.prepare(entries, p.peek())
 		v, ok := p.readValue(m.node)
 		if !ok {
 			p.memberFailed(&w)
 		}
-		if names.mayHave(w.name) {
-			if i := names.find(w.name, p.entries[base:]); i >= 0 {
-				p.entries[base+i].Value = v
-				continue
-			}
+		if i := b.find(w.name); i >= 0 {
+			b.members()[i].Value = v
+		} else {
+			b.add(w.name, v)
 		}
-		p.entries = append(p.entries, schema.Member{Name: w.name, Value: v})
 	}
 	ok := p.leaveObject(o, &w)
 	for _, m := range o.defaults {
 		if ok && !w.seen.has(m.index) {
 			v := new(schema.Value)
 			ok = p.fillDefault(m, addressOf(v))
-			p.entries = append(p.entries, schema.Member{Name: m.name, Value: *v})
+			b.prepare(entries, noContainer)
+			b.add(m.name, *v)
 		}
 	}
-	const bytesPerMember = 20
-	return schema.Object(settle(&p.entries, base, &p.entrySlab, p.unread()/bytesPerMember)...), ok
+	if b.list == &entries.slab {
+		return schema.Object(b.members()...), ok
+	}
+	if !entries.hasRoom(b.base) {
+		entries.newSlab(b.base, p.countAhead(':'))
+	}
+	return schema.Object(entries.settle(b.base)...), ok
 }
 
-// unread is how much of the window is left, as far as it is worth sizing a slab for.
-func (p *parser) unread() int { return min(p.end-p.pos, firstWindow) }
+// countAhead guesses how many members or arrays are to come by their punctuation.
+func (p *parser) countAhead(mark byte) int {
+	const leastSpacing = 4
+	ahead := p.ahead()
+	return min(bytes.Count(ahead, []byte{mark}), len(ahead)/leastSpacing)
+}
 
-// settle moves what lies above base on the stack to the slab. A new slab has room for the rest of
-// the stack and for as many more as are expected.
-func settle[T any](stack *[]T, base int, slab *[]T, expected int) []T {
+// A valueStore has the slab and the stack for the items or the members of one body.
+type valueStore[T any] struct {
+	slab  []T // what lies beyond its length is free
+	stack []T
+	used  int // how far the stack has been filled, and so must be cleared
+}
+
+func (s *valueStore[T]) hasRoom(base int) bool { return len(s.stack)-base <= cap(s.slab)-len(s.slab) }
+
+// newSlab makes room for what lies above base on the stack, what waits below, and more to come.
+func (s *valueStore[T]) newSlab(base, expected int) {
 	const mostWaiting = 64
-	content := (*stack)[base:]
-	if len(content) == 0 {
-		return nil
-	}
-	if len(content) > len(*slab) {
-		*slab = make([]T, len(content)+min(base, mostWaiting)+expected)
-	}
-	settled := (*slab)[:len(content):len(content)]
-	*slab = (*slab)[len(content):]
-	copy(settled, content)
-	clear(content)
-	*stack = (*stack)[:base]
-	return settled
+	s.slab = make([]T, 0, len(s.stack)-base+min(base, mostWaiting)+expected)
 }
 
-// A nameIndex finds repeated names in one object. A filter of one word spares most names the
-// search, and a map takes over before searching could take quadratic time.
-type nameIndex struct {
+// settle moves what lies above base on the stack to the slab.
+func (s *valueStore[T]) settle(base int) []T {
+	start := len(s.slab)
+	s.used = max(s.used, len(s.stack))
+	s.slab, s.stack = append(s.slab, s.stack[base:]...), s.stack[:base]
+	return s.slab[start:]
+}
+
+// reset lets go of the body.
+func (s *valueStore[T]) reset() {
+	if s.slab != nil {
+		clear(s.stack[:s.used])
+		s.slab, s.used = nil, 0
+	}
+}
+
+// An objectBuilder gathers the members of one object and finds its repeated names. A filter of one
+// word spares most names the search, and a map takes over before searching could take quadratic time.
+type objectBuilder struct {
+	list      *[]schema.Member // the slab or the stack
+	base      int
 	filter    uint64
 	positions map[string]int
 }
 
-// mayHave reports false if name is certainly new, and notes it.
-func (x *nameIndex) mayHave(name string) bool {
+func (b *objectBuilder) members() []schema.Member { return (*b.list)[b.base:] }
+
+const noContainer = 0
+
+// prepare makes sure that a member, whose value starts with c, can be added after it has been read.
+func (b *objectBuilder) prepare(s *valueStore[schema.Member], c byte) {
+	if b.list == &s.slab && (c|0x20 == '{' || len(s.slab) == cap(s.slab)) { // the bit turns '[' into '{'
+		b.moveToStack(s)
+	}
+}
+
+func (b *objectBuilder) moveToStack(s *valueStore[schema.Member]) {
+	base := len(s.stack)
+	s.stack, s.slab = append(s.stack, s.slab[b.base:]...), s.slab[:b.base]
+	b.list, b.base = &s.stack, base
+}
+
+func (b *objectBuilder) add(name string, v schema.Value) {
+	b.filter |= filterBit(name)
+	*b.list = append(*b.list, schema.Member{Name: name, Value: v})
+}
+
+func filterBit(name string) uint64 {
 	hash := uint(len(name))
 	if name != "" {
 		hash += uint(name[0])*5 + uint(name[len(name)-1])*11
 	}
-	before := x.filter
-	x.filter |= 1 << (hash & 63)
-	return x.filter == before
+	return 1 << (hash & 63)
 }
 
-// find returns the position of name in members, which only ever grows, or -1.
-func (x *nameIndex) find(name string, members []schema.Member) int {
+// find returns the position of name among the members, or -1.
+func (b *objectBuilder) find(name string) int {
 	const mostToSearch = 32
+	if b.filter&filterBit(name) == 0 {
+		return -1
+	}
+	members := b.members()
 	if len(members) <= mostToSearch {
 		for i := range members {
 			if members[i].Name == name {
@@ -140,13 +203,13 @@ func (x *nameIndex) find(name string, members []schema.Member) int {
 		}
 		return -1
 	}
-	if x.positions == nil {
-		x.positions = make(map[string]int, 2*len(members))
+	if b.positions == nil {
+		b.positions = make(map[string]int, 2*len(members))
 	}
-	for i := len(x.positions); i < len(members); i++ {
-		x.positions[members[i].Name] = i
+	for i := len(b.positions); i < len(members); i++ {
+		b.positions[members[i].Name] = i
 	}
-	if i, ok := x.positions[name]; ok {
+	if i, ok := b.positions[name]; ok {
 		return i
 	}
 	return -1

@@ -80,7 +80,7 @@ type TypeDecoder struct {
 	typ     reflect.Type
 	pointer reflect.Type
 	schema  *schema.Schema
-	root    *node
+	plan    plan
 	config  config
 	form    formState
 }
@@ -100,7 +100,7 @@ func CompileType(t reflect.Type, opts ...Option) (*TypeDecoder, error) {
 			return nil, fmt.Errorf("bodyparse: %w", err)
 		}
 	}
-	if d.root, err = compilePlan(t, d.schema, &d.config); err != nil {
+	if d.plan, err = compilePlan(t, d.schema, &d.config); err != nil {
 		return nil, err
 	}
 	return d, nil
@@ -129,7 +129,7 @@ func (d *TypeDecoder) DecodeValue(from schema.Value, target any) error {
 	}
 	p := newParser(&d.config, nil)
 	p.unescaped = appendValue(p.unescaped[:0], from, d.config.maxDepth)
-	if p.load(p.unescaped); p.decode(d.root, pointee(v)) {
+	if p.load(p.unescaped); p.decode(d.plan.root, pointee(v)) {
 		return p.outcome()
 	}
 	v.Elem().SetZero()
@@ -182,13 +182,14 @@ func (d *TypeDecoder) wrongTarget(target any) error {
 
 func (d *TypeDecoder) decode(r io.Reader, dst address) error {
 	p := newParser(&d.config, r)
-	p.document(d.root, dst)
+	p.memberOverhead = d.plan.memberOverhead
+	p.document(d.plan.root, dst)
 	return p.outcome()
 }
 
 func (d *TypeDecoder) walk(r io.Reader, walk streamWalk, dst address, deliver func() bool) error {
 	p := newParser(&d.config, r)
-	p.ownedLimit = ownedInStream
-	walk(p, d.root, dst, deliver)
+	p.ownAhead, p.memberOverhead = ownAheadInStream, d.plan.memberOverhead
+	walk(p, d.plan.root, dst, deliver)
 	return p.outcome()
 }

@@ -24,10 +24,12 @@ func (p *parser) document(root *node, dst address) {
 
 // begin moves to the first token and returns its first byte. An input without one is a fault.
 func (p *parser) begin() (byte, bool) {
-	p.takeByteOrderMark()
+	if p.read() && p.buf[0] >= utf8Mark[0] {
+		p.takeByteOrderMark()
+	}
 	c := p.peek()
 	if c == 0 && p.atEnd() {
-		return 0, p.stop(&Error{Status: statusBadRequest, Rule: RuleEmpty, Message: "the body is empty: expected JSON"})
+		return 0, p.stop(emptyBodyError())
 	}
 	return c, true
 }
@@ -42,12 +44,9 @@ func (p *parser) finish() {
 // takeByteOrderMark skips the mark of UTF-8, and on that of UTF-16 converts the input from here on.
 func (p *parser) takeByteOrderMark() {
 	switch {
-	case p.lookAhead(0) < utf8Mark[0]:
 	case p.lookingAt(utf8Mark):
 		p.pos += len(utf8Mark)
 		p.dropped.column = -1 // an editor does not show it
-	case p.lookingAt("\xFF\xFE\x00\x00"):
-		p.stop(unsupportedCharset("UTF-32"))
 	case p.lookingAt("\xFF\xFE"), p.lookingAt("\xFE\xFF"):
 		rest := p.reader
 		if p.readErr != nil {

@@ -68,7 +68,7 @@ type arrayRules struct {
 	rest               *node
 	minItems, maxItems int
 	itemSize           uintptr
-	firstCapacity      int
+	longestGuess       int     // the most items that a slice is allocated for before they are seen
 	empty              address // the elements of an empty slice that is not nil
 }
 
@@ -81,6 +81,7 @@ type objectRules struct {
 	defaults                     []*member
 	minProperties, maxProperties int
 	counted                      bool // one of those two is set
+	free                         bool // no rule applies to the members
 	mapKey                       mapKeyKind
 }
 
@@ -91,6 +92,8 @@ type member struct {
 	offset   uintptr
 	index    int
 	use      memberUse
+	readOnly bool
+	stride   stride
 	through  []fields.Hop
 	name     string
 	fallback *fallback
@@ -147,17 +150,18 @@ type spelling struct {
 	text         string
 }
 
+const spellingHead = 16
+
 func spell(name string) spelling {
 	s := spelling{text: string(appendQuoted(nil, name)) + ":"}
-	for i := range min(len(s.text), 16) {
+	for i := range min(len(s.text), spellingHead) {
 		s.words[i/8] |= uint64(s.text[i]) << (i % 8 * 8)
 		s.masks[i/8] |= 0xFF << (i % 8 * 8)
 	}
 	return s
 }
 
-// startsAt reports whether buf has s at i. The NUL at the window's end matches no spelling.
-func (s *spelling) startsAt(buf []byte, i int) bool {
-	head := buf[i : i+16]
-	return (word(head, 0)&s.masks[0]^s.words[0])|(word(head, 8)&s.masks[1]^s.words[1]) == 0
+// startsAt reports whether the head of s is at i. The NUL at the window's end matches no spelling.
+func (s *spelling) startsAt(in window, i int) bool {
+	return (in.word(i)&s.masks[0]^s.words[0])|(in.word(i+8)&s.masks[1]^s.words[1]) == 0
 }

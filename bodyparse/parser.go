@@ -13,6 +13,7 @@ import (
 	"math/bits"
 	"sync"
 
+	"github.com/lamina-http/lamina/internal/bodyio"
 	"github.com/lamina-http/lamina/schema"
 )
 
@@ -27,6 +28,9 @@ const (
 	maxEmptyReads = 100
 
 	unpinned = -1
+
+	spacesInLine = 1<<' ' | 1<<'\t' | 1<<'\r'
+	allSpaces    = spacesInLine | 1<<'\n'
 )
 
 var errBadReadCount = errors.New("the reader returned an impossible count")
@@ -46,28 +50,22 @@ type parser struct {
 	// elementStart is the offset of the element that a stream is reading, if inElement.
 	elementStart int64
 	inElement    bool
-	oneLine      bool // a line break ends the value, as in NDJSON
+	spaces       uint64 // a bit for each byte that counts as white space
 
-	// owned is a copy of the window from ownedStart on. Decoded strings are cut from it.
-	owned      []byte
-	ownedStart int
-	ownedLimit int // the size of such a copy, unless one string is longer
+	// Where decoded strings go; see own.go.
+	arena                  []byte
+	arenaUsed              int
+	mirror                 []byte // of buf[mirrorStart:mirrorEnd]
+	mirrorStart, mirrorEnd int
+	ownAhead               int // how much of the input one arena or mirror is for
+	memberOverhead         int // how many bytes of a typical member are not its string
 
-	// What is left of the slabs that a schema.Value is being built in.
-	itemSlab  []schema.Value
-	entrySlab []schema.Member
+	unescaped []byte
+	items     valueStore[schema.Value]
+	entries   valueStore[schema.Member]
 
 	faults  []fault
 	stopped bool // the last fault ends the reading
-
-	spare
-}
-
-// spare holds the buffers, besides the window, that outlive one body in the pool.
-type spare struct {
-	unescaped []byte
-	items     []schema.Value  // the items of the open arrays
-	entries   []schema.Member // the members of the open objects
 }
 
 var parsers = sync.Pool{New: func() any {
@@ -77,7 +75,7 @@ var parsers = sync.Pool{New: func() any {
 func newParser(c *config, r io.Reader) *parser {
 	p := parsers.Get().(*parser)
 	p.config, p.reader = c, r
-	p.pin, p.ownedLimit = unpinned, fullWindow
+	p.pin, p.ownAhead, p.spaces = unpinned, fullWindow, allSpaces
 	p.buf[0] = 0
 	if r == nil {
 		p.readErr = io.EOF
@@ -112,13 +110,15 @@ func (p *parser) outcome() (err error) {
 func (p *parser) release() {
 	const maxPooledValues = 1024
 	if len(p.buf) > fullWindow+windowPadding || cap(p.unescaped) > fullWindow ||
-		cap(p.items) > maxPooledValues || cap(p.entries) > maxPooledValues {
+		cap(p.items.stack) > maxPooledValues || cap(p.entries.stack) > maxPooledValues {
 		return
 	}
-	p.depth, p.pos, p.end, p.ownedStart = 0, 0, 0, 0
-	p.config, p.reader, p.readErr, p.owned, p.faults = nil, nil, nil, nil, nil
-	p.itemSlab, p.entrySlab, p.dropped = nil, nil, place{}
-	p.inElement, p.oneLine, p.stopped = false, false, false
+	p.items.reset()
+	p.entries.reset()
+	p.config, p.reader, p.readErr, p.arena, p.mirror, p.faults = nil, nil, nil, nil, nil, nil
+	p.depth, p.pos, p.end, p.arenaUsed, p.mirrorEnd, p.memberOverhead = 0, 0, 0, 0, 0, 0
+	p.dropped = place{}
+	p.inElement, p.stopped = false, false
 	parsers.Put(p)
 }
 
@@ -131,7 +131,7 @@ func (p *parser) fill() bool {
 	if p.stopped {
 		return false
 	}
-	if p.inElement && p.offset(p.end)-p.elementStart > p.config.maxElementBytes {
+	if p.pastElementLimit() {
 		p.pos = p.end
 		return p.stop(sizeError("the element", p.config.maxElementBytes))
 	}
@@ -146,7 +146,7 @@ func (p *parser) fill() bool {
 
 // read is fill without the faults.
 func (p *parser) read() bool {
-	if p.readErr != nil {
+	if p.readErr != nil || p.pastElementLimit() {
 		return false
 	}
 	if size := len(p.buf) - windowPadding; size-p.end < size/4 {
@@ -169,12 +169,19 @@ func (p *parser) read() bool {
 	case uint(n) > uint(len(room)):
 		n, err = 0, errBadReadCount
 	case int64(n) > allowed:
-		n, err = int(allowed), sizeError("the body", p.config.maxBytes)
+		n, err = int(allowed), &bodyio.TooLargeError{Limit: p.config.maxBytes}
 	}
 	p.end += n
 	p.buf[p.end] = 0
 	p.readErr = err
 	return n > 0
+}
+
+// pastElementLimit allows some slack, so that a fault just inside the limit is named however the
+// input is split. The exact limit is applied when the element is over.
+func (p *parser) pastElementLimit() bool {
+	const slack = 16
+	return p.inElement && p.offset(p.end)-p.elementStart-slack > p.config.maxElementBytes
 }
 
 // makeRoom drops what has been parsed. It leaves at least half of the window free, so that each
@@ -191,7 +198,7 @@ func (p *parser) makeRoom() {
 	}
 	p.end = copy(p.buf, kept)
 	p.pos -= from
-	p.owned, p.ownedStart = nil, 0
+	p.mirrorEnd = 0
 }
 
 // lookAhead returns the byte n places after pos, or NUL where the input ends sooner.
@@ -214,6 +221,9 @@ func (p *parser) lookingAt(text string) bool {
 	return true
 }
 
+// ahead returns as much of the unread input as is looked at to size an allocation.
+func (p *parser) ahead() []byte { return p.buf[p.pos:min(p.end, p.pos+2<<10)] }
+
 // peek moves to the next token and returns its first byte, or NUL at the end of the input.
 func (p *parser) peek() byte {
 	if c := p.buf[p.pos]; c > ' ' {
@@ -224,23 +234,15 @@ func (p *parser) peek() byte {
 
 func (p *parser) skipSpace() byte {
 	for {
-		buf, i := p.buf, p.pos
-		c := buf[i]
-		for c == ' ' || c == '\n' && !p.oneLine || c == '\t' || c == '\r' {
-			i++
-			c = buf[i]
-		}
-		p.pos = i
-		if i < p.end || !p.fill() {
-			return c
+		p.pos = p.window().skip(p.spaces, p.pos)
+		if p.pos < p.end || !p.fill() {
+			return p.buf[p.pos]
 		}
 	}
 }
 
 // atEnd reports whether the NUL that peek returned was the end of the input.
 func (p *parser) atEnd() bool { return p.pos == p.end }
-
-func word(buf []byte, i int) uint64 { return binary.LittleEndian.Uint64(buf[i : i+8]) }
 
 const (
 	lowBits  = 0x0101010101010101
@@ -264,7 +266,7 @@ func (at place) after(text []byte) place {
 	// Characters are the bytes that do not continue one (10xxxxxx).
 	at.column += len(text)
 	for ; len(text) >= 8; text = text[8:] {
-		w := word(text, 0)
+		w := binary.LittleEndian.Uint64(text)
 		at.column -= bits.OnesCount64(w &^ (w << 1) & highBits)
 	}
 	for _, c := range text {

@@ -68,20 +68,23 @@ func (r *stringRules) plainlyHold(s string) bool {
 	return len(s) >= r.minBytes && len(s) <= r.maxLength && r.tests == nil
 }
 
-// checkString applies the rules to a string for which they do not plainly hold.
-func (p *parser) checkString(n *node, s string) bool {
-	r := &n.text
+func (r *stringRules) hold(s string) bool {
 	if len(s) < r.minBytes || len(s) > r.maxLength {
 		if length := utf8.RuneCountInString(s); length < r.minLength || length > r.maxLength {
-			return p.validateScalar(n, schema.String(s))
+			return false
 		}
 	}
 	for _, test := range r.tests {
 		if !test(s) {
-			return p.validateScalar(n, schema.String(s))
+			return false
 		}
 	}
 	return true
+}
+
+// checkString applies the rules to a string for which they do not plainly hold.
+func (p *parser) checkString(n *node, s string) bool {
+	return n.text.hold(s) || p.validateScalar(n, schema.String(s))
 }
 
 type numberRules struct {

@@ -37,7 +37,7 @@ func (p *parser) scanNumber() (number, bool) {
 		if problem == noDigits {
 			return n, p.badValue()
 		}
-		return n, p.syntaxAt(0, problem)
+		return n, p.syntaxAt(end-p.pos, problem)
 	}
 	p.pos = end
 	return n, true
@@ -46,6 +46,10 @@ func (p *parser) scanNumber() (number, bool) {
 // bufferDigits reads until the run of digits at the window's end is over, so that a number which
 // arrives byte by byte is scanned only a few times. It reports false if the input ended first.
 func (p *parser) bufferDigits() bool {
+	if p.end-p.pos <= len("-0") {
+		// After a leading zero, more digits are a fault rather than something to wait for.
+		return p.fill()
+	}
 	for n := p.end - p.pos; p.fill(); {
 		for isDigit(p.buf[p.pos+n]) {
 			n++

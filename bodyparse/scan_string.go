@@ -3,7 +3,6 @@ package bodyparse
 import (
 	"bytes"
 	"fmt"
-	"math/bits"
 	"unicode/utf16"
 	"unicode/utf8"
 )
@@ -22,27 +21,22 @@ func specialBytes(w uint64) uint64 {
 
 // scanString checks the string whose opening quote is at pos and moves past it.
 func (p *parser) scanString() (quoted, bool) {
-	buf, i := p.buf, p.pos+1
+	in, i := p.window(), p.pos+1
 	escaped := false
 	for {
-		special := specialBytes(word(buf, i))
-		if special == 0 {
-			i += 8
-			continue
-		}
-		i += bits.TrailingZeros64(special) >> 3
-		c := buf[i]
+		i = in.plainEnd(i)
+		c := in.at(i)
 		switch {
 		case c == '"':
 			q := quoted{p.pos + 1, i, escaped}
 			p.pos = i + 1
 			return q, true
-		case c == '\\' && shortEscapes[buf[i+1]] != 0:
+		case c == '\\' && shortEscapes[in.at(i+1)] != 0:
 			i += 2
 			escaped = true
 			continue
 		case c >= utf8.RuneSelf:
-			if next := skipNonASCII(buf, i); next > i {
+			if next := skipNonASCII(p.buf, i); next > i {
 				i = next
 				continue
 			}
@@ -51,7 +45,7 @@ func (p *parser) scanString() (quoted, bool) {
 		if !ok {
 			return quoted{}, false
 		}
-		buf, i = p.buf, p.pos+length
+		in, i = p.window(), p.pos+length
 		escaped = escaped || c == '\\'
 	}
 }
@@ -204,30 +198,4 @@ func (p *parser) borrow(q quoted) []byte {
 	}
 	p.unescaped = appendUnescaped(p.unescaped[:0], p.buf[q.start:q.end])
 	return p.unescaped
-}
-
-// own returns the text of q as a string that nothing will change. Rather than allocate for each
-// string, it copies the rest of the window once and cuts the strings from that copy. It may be
-// called once for a string, in the order of the input.
-func (p *parser) own(q quoted) string {
-	if q.start == q.end {
-		// An empty string cut from the copy would keep it alive for nothing.
-		return ""
-	}
-	if q.end-p.ownedStart > len(p.owned) {
-		p.owned = cloneBytes(p.buf[q.start:max(q.end, min(p.end, q.start+p.ownedLimit))])
-		p.ownedStart = q.start
-	}
-	text := p.owned[q.start-p.ownedStart : q.end-p.ownedStart]
-	if q.escaped {
-		text = appendUnescaped(text[:0], p.buf[q.start:q.end])
-	}
-	return asString(text)
-}
-
-// cloneBytes is written so that the compiler skips zeroing the new memory.
-func cloneBytes(b []byte) []byte {
-	clone := make([]byte, len(b))
-	copy(clone, b)
-	return clone
 }

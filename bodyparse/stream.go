@@ -1,7 +1,10 @@
 package bodyparse
 
-// ownedInStream bounds how much of a stream a string keeps alive when its element is kept.
-const ownedInStream = 2 << 10
+// These bound how much of a stream one element keeps alive, through its strings and as a schema.Value.
+const (
+	ownAheadInStream = 2 << 10
+	slabSpan         = 16 << 10
+)
 
 // A streamWalk decodes each value of a stream into dst and calls deliver, until that returns false.
 type streamWalk func(p *parser, n *node, dst address, deliver func() bool)
@@ -38,11 +41,11 @@ func (p *parser) elements(n *node, dst address, deliver func() bool) {
 func (p *parser) lines(n *node, dst address, deliver func() bool) {
 	p.takeByteOrderMark()
 	for p.peek(); !p.atEnd() && !p.stopped; p.peek() {
-		p.oneLine = true
+		p.spaces = spacesInLine
 		if p.element(n, dst) && p.peek() != '\n' && !p.atEnd() {
 			p.unexpected("the end of the line after its value")
 		}
-		if p.oneLine = false; len(p.faults) > 0 || !deliver() {
+		if p.spaces = allSpaces; len(p.faults) > 0 || !deliver() {
 			break
 		}
 	}
@@ -55,7 +58,13 @@ func (p *parser) lines(n *node, dst address, deliver func() bool) {
 
 // element decodes the value at pos under the limit on an element's size.
 func (p *parser) element(n *node, dst address) bool {
-	p.elementStart, p.inElement = p.offset(p.pos), true
+	start := p.offset(p.pos)
+	if start/slabSpan != p.elementStart/slabSpan {
+		// Each slab points into the one before it, so unless cut the chain would hold the whole stream.
+		p.items.reset()
+		p.entries.reset()
+	}
+	p.elementStart, p.inElement = start, true
 	ok := p.decode(n, dst)
 	p.inElement = false
 	// The limit is noticed on the way only when the window runs out. So that the outcome does not

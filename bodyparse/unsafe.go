@@ -1,6 +1,7 @@
 package bodyparse
 
 import (
+	"encoding/binary"
 	"reflect"
 	"unsafe"
 )
@@ -30,3 +31,30 @@ type anySlice struct {
 
 // asString returns b without a copy. The string is good only while b stays unchanged.
 func asString(b []byte) string { return unsafe.String(unsafe.SliceData(b), len(b)) }
+
+// A window reads the parser's buffer without checking bounds. That is safe at every index up to the
+// NUL that ends the input, since padding follows it, and no scan goes past a NUL.
+type window struct{ first unsafe.Pointer }
+
+// window returns the buffer as it is until the next read.
+func (p *parser) window() window { return window{unsafe.Pointer(unsafe.SliceData(p.buf))} }
+
+func (in window) at(i int) byte { return *(*byte)(unsafe.Add(in.first, i)) }
+
+// word returns the eight bytes from i on, the first of them lowest.
+func (in window) word(i int) uint64 {
+	return binary.LittleEndian.Uint64((*[8]byte)(unsafe.Add(in.first, i))[:])
+}
+
+// cut returns buf[start:end] from the mirror, which must reach beyond end.
+func (p *parser) cut(start, end int) string {
+	return unsafe.String((*byte)(unsafe.Add(unsafe.Pointer(unsafe.SliceData(p.mirror)), start-p.mirrorStart)), end-start)
+}
+
+// ownShort is own for buf[start:end] when that is short, not empty, and the arena has shortString bytes free.
+func (p *parser) ownShort(in window, start, end int) string {
+	to := unsafe.Add(unsafe.Pointer(unsafe.SliceData(p.arena)), p.arenaUsed)
+	*(*[shortString]byte)(to) = *(*[shortString]byte)(unsafe.Add(in.first, start))
+	p.arenaUsed += end - start
+	return unsafe.String((*byte)(to), end-start)
+}

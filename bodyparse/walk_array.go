@@ -9,6 +9,13 @@ type arrayWalk struct {
 
 // nextItem moves to the next item and returns its node, or nil when the array or the reading is over.
 func (p *parser) nextItem(a *arrayRules, w *arrayWalk) *node {
+	if in := p.window(); in.at(p.pos) == ',' && w.count > len(a.prefix) && w.count < a.maxItems && !p.stopped {
+		if c := in.at(p.pos + 1); c > ' ' && c != ']' {
+			p.pos++
+			w.count++
+			return a.rest
+		}
+	}
 	for !p.stopped && p.reachItem(w.count) {
 		w.count++
 		switch {

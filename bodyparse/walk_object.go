@@ -70,12 +70,15 @@ func (p *parser) reachMember(count int) bool {
 
 // takeSpelling moves past a name and its colon, if they are written as expected.
 func (p *parser) takeSpelling(s *spelling) bool {
-	next := p.pos + len(s.text)
-	if !s.startsAt(p.buf, p.pos) || len(s.text) > 16 && (next > p.end || string(p.buf[p.pos:next]) != s.text) {
+	if !s.startsAt(p.window(), p.pos) || len(s.text) > spellingHead && !p.spelledAt(s, p.pos) {
 		return false
 	}
-	p.pos = next
+	p.pos += len(s.text)
 	return true
+}
+
+func (p *parser) spelledAt(s *spelling, i int) bool {
+	return i+len(s.text) <= p.end && string(p.buf[i:i+len(s.text)]) == s.text
 }
 
 // readName moves past any name and its colon, and returns the member that it stands for.
