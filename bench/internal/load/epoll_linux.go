@@ -67,6 +67,10 @@ func (d *epollDriver) run(ctx context.Context, s schedule, t *tally) error {
 		return err
 	}
 	defer d.abandon()
+	// However late this thread starts, the requests due at the start go out.
+	if err := d.sendReady(0); err != nil {
+		return err
+	}
 	for nextTick := tick; ctx.Err() == nil; {
 		now := d.now()
 		if now >= nextTick {

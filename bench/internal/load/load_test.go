@@ -91,8 +91,10 @@ func TestItCountsWhatTheServerCountsAndKeepsItsConnections(t *testing.T) {
 
 		timed := run(t, g, Plan{Duration: 100 * time.Millisecond})
 		few := run(t, g, Plan{Count: 1})
+		instant := run(t, g, Plan{Duration: 1})
 		assert.Empty(t, timed.Failures)
-		assert.Equal(t, counted.Requests+timed.Requests+few.Requests, served.Load())
+		assert.EqualValues(t, config.Connections, instant.Requests)
+		assert.Equal(t, counted.Requests+timed.Requests+few.Requests+instant.Requests, served.Load())
 		assert.EqualValues(t, config.Connections, opened.Load())
 	})
 }

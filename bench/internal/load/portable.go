@@ -49,9 +49,11 @@ func (d *portableDriver) run(ctx context.Context, s schedule, t *tally) error {
 	for i, c := range d.conns {
 		conns.Go(func() {
 			defer context.AfterFunc(ctx, c.interrupt)()
-			for left := s.quota(len(d.conns), i); left > 0 && ctx.Err() == nil; left-- {
+			quota := s.quota(len(d.conns), i)
+			for left := quota; left > 0 && ctx.Err() == nil; left-- {
 				since := s.now()
-				if since >= s.deadline {
+				// However late this goroutine starts, it gets one turn.
+				if since >= s.deadline && left < quota {
 					return
 				}
 				if s.paced() {

@@ -16,9 +16,9 @@ import (
 var ErrNotInstalled = errors.New("PostgreSQL's initdb was not found: install the server (apt-get install postgresql, " +
 	"brew install postgresql), put its bin folder on PATH, or name a running server with --db")
 
-// FindBinaries returns the folder with initdb and postgres: from PATH, else the
+// findBinaries returns the folder with initdb and postgres: from PATH, else the
 // newest in the places where packages put it.
-func FindBinaries() (string, error) {
+func findBinaries() (string, error) {
 	if initdb, err := exec.LookPath("initdb"); err == nil {
 		if initdb, err = filepath.EvalSymlinks(initdb); err == nil {
 			return filepath.Dir(initdb), nil

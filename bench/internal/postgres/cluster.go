@@ -32,7 +32,7 @@ type Cluster struct {
 // StartCluster makes a cluster in a temporary folder from the installed
 // binaries, and starts it on the given cores (any, if there are none).
 func StartCluster(ctx context.Context, cpus []int) (*Cluster, error) {
-	binaries, err := FindBinaries()
+	binaries, err := findBinaries()
 	if err != nil {
 		return nil, err
 	}

@@ -69,8 +69,6 @@ func (st *stream) run(ctx context.Context, plan load.Plan) *load.Measurement {
 		for _, f := range m.Failures {
 			st.fail(ctx, string(f.Kind), f.Count, f.Example)
 		}
-	case m.Requests == 0:
-		st.fail(ctx, notMeasured, 1, "no request was sent in so short a time")
 	case st.server.Ended(0):
 		st.fail(ctx, serverDied, 1, "")
 	default:

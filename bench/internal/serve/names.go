@@ -7,6 +7,7 @@ import (
 
 	"github.com/lamina-http/lamina/bench/internal/bare"
 	"github.com/lamina-http/lamina/bench/internal/floor"
+	"github.com/lamina-http/lamina/servers/examples"
 )
 
 // The engines.
@@ -19,7 +20,7 @@ const (
 func Engines() []string { return []string{FastHTTP, NetHTTP} }
 
 // Styles returns the five styles.
-func Styles() []string { return []string{"express", "fastify", "hono", "nest-express", "nest-fastify"} }
+func Styles() []string { return slices.Clone(examples.Styles) }
 
 // Servers returns every name that can be served: the styles and the two baselines.
 func Servers() []string { return append(Styles(), bare.Name, floor.Name) }

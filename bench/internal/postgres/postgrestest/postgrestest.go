@@ -2,28 +2,21 @@
 package postgrestest
 
 import (
+	"errors"
 	"os"
 	"testing"
 
 	"github.com/lamina-http/lamina/bench/internal/postgres"
 )
 
-// Require skips the test if PostgreSQL is not installed, unless CI is "true",
-// where that is a failure.
-func Require(t *testing.T) {
-	t.Helper()
-	if _, err := postgres.FindBinaries(); err != nil && os.Getenv("CI") == "true" {
-		t.Fatal(err)
-	} else if err != nil {
-		t.Skip(err)
-	}
-}
-
-// Cluster starts a cluster that is removed with the test.
+// Cluster starts a cluster that is removed with the test. It skips the test if
+// PostgreSQL is not installed, unless CI is "true", where that is a failure.
 func Cluster(t *testing.T) *postgres.Cluster {
 	t.Helper()
-	Require(t)
 	cluster, err := postgres.StartCluster(t.Context(), nil)
+	if errors.Is(err, postgres.ErrNotInstalled) && os.Getenv("CI") != "true" {
+		t.Skip(err)
+	}
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -1,0 +1,131 @@
+package runner
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"net/http"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/lamina-http/lamina/bench/internal/result"
+)
+
+const faultVariable = "RUNNER_TEST_FAULT"
+
+// TestMain lets the test binary stand in for `lamina serve STYLE --addr ADDR …`,
+// with the fault that the environment names in the hono style.
+func TestMain(m *testing.M) {
+	if len(os.Args) < 5 || os.Args[1] != "serve" {
+		os.Exit(m.Run())
+	}
+	style, fault := os.Args[2], ""
+	if style == "hono" {
+		fault = os.Getenv(faultVariable)
+	}
+	if fault == "crashes at once" {
+		fmt.Fprintln(os.Stderr, "no such module")
+		os.Exit(3)
+	}
+	var served atomic.Int64
+	fmt.Println(http.ListenAndServe(os.Args[4], http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		// The runner makes two requests of its own to /json before the load.
+		underLoad := r.URL.Path == "/json" && served.Add(1) > 2
+		switch {
+		case r.URL.Path == "/__whoami" && fault == "is another":
+			fmt.Fprint(w, `{"server":"express","engine":"fasthttp"}`)
+		case r.URL.Path == "/__whoami":
+			fmt.Fprintf(w, `{"server":%q,"engine":"fasthttp"}`, style)
+		case fault == "spells it differently" || fault == "goes wrong" && underLoad:
+			fmt.Fprint(w, `{"hello": "world"}`)
+		case fault == "dies" && underLoad:
+			fmt.Fprintln(os.Stderr, "out of memory")
+			os.Exit(4)
+		default:
+			fmt.Fprint(w, `{"hello":"world"}`)
+		}
+	})))
+}
+
+func brief(t *testing.T) Options {
+	self, err := os.Executable()
+	require.NoError(t, err)
+	return Options{
+		Executable: self, Output: filepath.Join(t.TempDir(), "results.json"),
+		Workloads: []string{loadWorkload}, Servers: []string{"hono", "fastify"}, Engines: []string{"fasthttp"}, Routes: []string{"/json"},
+		Connections: 2, Rounds: 1, Duration: 10 * time.Millisecond, Warmup: time.Millisecond,
+	}
+}
+
+func TestAFaultyServerIsNamedAndTheOthersAreStillMeasured(t *testing.T) {
+	for fault, want := range map[string][2]string{
+		"crashes at once":       {didNotStart, "exit status 3: no such module"},
+		"is another":            {wrongServer, "express"},
+		"spells it differently": {wrongReply, "the body is"},
+		"goes wrong":            {"wrong body", "from byte 9"},
+		"dies":                  {serverDied, "exit status 4: out of memory"},
+	} {
+		t.Run(fault, func(t *testing.T) {
+			t.Setenv(faultVariable, fault)
+			o := brief(t)
+			var log strings.Builder
+			_, err := mustPlan(t, o).Run(t.Context(), &log)
+			require.ErrorContains(t, err, "measurements failed")
+			assert.Contains(t, log.String(), "failed: hono (fasthttp)")
+
+			saved, err := result.Read(o.Output)
+			require.NoError(t, err)
+			require.NotEmpty(t, saved.Failures)
+			failure := saved.Failures[len(saved.Failures)-1]
+			assert.Equal(t, []string{"hono", want[0]}, []string{failure.Server, failure.Kind})
+			assert.Contains(t, failure.Message, want[1])
+			require.NotEmpty(t, saved.Results)
+			assert.Equal(t, "fastify", saved.Results[len(saved.Results)-1].Server)
+			for _, r := range saved.Results {
+				assert.Equal(t, r.Server == "hono", r.Errors > 0)
+				assert.Equal(t, r.Server == "hono", r.Rounds[0].Requests == 0, "a voided round has no figures")
+			}
+		})
+	}
+}
+
+func TestAPeerWithoutItsRuntimeIsSkipped(t *testing.T) {
+	o := brief(t)
+	o.PeersDir, o.Servers = t.TempDir(), []string{"hono"}
+	manifest, _ := json.Marshal([]map[string]any{{"name": "bun-x", "runtime": "bun", "engine": "bun", "script": "x.js", "routes": o.Routes}})
+	require.NoError(t, os.WriteFile(filepath.Join(o.PeersDir, "peers.json"), manifest, 0o600))
+	file, err := mustPlan(t, o).Run(t.Context(), io.Discard)
+	require.NoError(t, err)
+	require.Len(t, file.Skipped, 1)
+	assert.Contains(t, file.Skipped[0].Reason, "make peers")
+	assert.Len(t, file.Results, 1)
+	assert.Empty(t, file.Stopped)
+}
+
+func TestABadOutputPathFailsBeforeAnyMeasurement(t *testing.T) {
+	o := brief(t)
+	o.Output = filepath.Join(t.TempDir(), "absent", "results.json")
+	file, err := mustPlan(t, o).Run(t.Context(), io.Discard)
+	require.ErrorContains(t, err, "cannot save results to "+o.Output)
+	assert.NotContains(t, err.Error(), "\n")
+	assert.Empty(t, file.Results)
+}
+
+func TestTheLayerTableGetsTheSameNarrowingAndTheWholeMachineBack(t *testing.T) {
+	layers, o, procs := new(recordedLayers), brief(t), runtime.GOMAXPROCS(0)
+	o.Workloads, o.Servers, o.Layers = []string{layersWorkload}, []string{"hono@nethttp"}, layers
+	before := divideCores()
+	_, err := mustPlan(t, o).Run(t.Context(), io.Discard)
+	require.NoError(t, err)
+	assert.Equal(t, Scope{Preset: Default, Servers: []string{"hono"}, Engines: []string{"nethttp"}, Routes: []string{"/json"}, Rounds: 1}, layers.scope)
+	assert.Equal(t, before, divideCores())
+	assert.Equal(t, procs, runtime.GOMAXPROCS(0))
+}

@@ -1,0 +1,146 @@
+package main
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+	"syscall"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+// savedRun reads a result file by its documented names.
+type savedRun struct {
+	FormatVersion int
+	Stopped       string
+	Settings      struct{ Command string }
+	Results       []savedRow
+	KernelFloor   []savedRow
+	Sweep         []savedRow
+	Database      []savedRow
+	Ratios        []struct{ Pairs []struct{ CPUMicros float64 } }
+	Latency       []struct {
+		Points []struct{ Percent, Micros float64 }
+	}
+	Startup []struct{ FirstReplyMillis, IdleMB, LoadedMB struct{ Median float64 } }
+	Counted []struct{ Count int }
+}
+
+type savedRow struct {
+	Server, Engine, Route                string
+	Connections, Errors                  int
+	CPUMicros, P50Micros, FrameworkShare float64
+	Rounds                               []struct{ Requests int }
+}
+
+func readRun(path string) (saved savedRun, err error) {
+	data, err := os.ReadFile(path)
+	if err == nil {
+		err = json.Unmarshal(data, &saved)
+	}
+	return saved, err
+}
+
+// briefly runs a bench with spells too short to measure anything well.
+func briefly(t *testing.T, line string) (savedRun, string) {
+	path := filepath.Join(t.TempDir(), "results.json")
+	args := append(strings.Fields("bench --rounds 1 --duration 20ms --warmup 1ms --pair-duration 20ms --pairs 2 --connections 4 "+line), "--json", path)
+	status, stdout, stderr := lamina(t, args...)
+	if strings.Contains(stderr, "initdb was not found") && os.Getenv("CI") != "true" {
+		t.Skip("PostgreSQL is not installed")
+	}
+	require.Zero(t, status, stderr)
+	saved, err := readRun(path)
+	require.NoError(t, err)
+	assert.Equal(t, 1, saved.FormatVersion)
+	assert.NotContains(t, saved.Settings.Command, path)
+	return saved, stdout
+}
+
+func TestBenchLoadsEveryServerOnEveryRoute(t *testing.T) {
+	saved, stdout := briefly(t, "--full --workloads load --duration 1ms")
+	assert.Len(t, saved.Results, (6+2)*2*8)
+	assert.Len(t, saved.KernelFloor, 7)
+	for _, row := range saved.Results {
+		assert.True(t, row.Errors == 0 && row.CPUMicros > 0 && row.P50Micros > 0 && row.Rounds[0].Requests > 0, "%+v", row)
+	}
+	for _, start := range saved.Startup {
+		assert.True(t, start.FirstReplyMillis.Median > 0 && start.IdleMB.Median > 0 && start.LoadedMB.Median > 0, "%+v", start)
+	}
+	assert.Regexp(t, `/echo +nest-fastify +nethttp +[\d,-]+`, stdout)
+}
+
+func TestBenchRunsTheOtherWorkloads(t *testing.T) {
+	saved, stdout := briefly(t, "--servers fastify@fasthttp --routes /json --workloads startup,ratios,variants,floor,latency,sweep,counted --sweep 1,3 --rate 500 --count 30")
+	require.Len(t, saved.Ratios, 1+4+1)
+	for _, ratio := range saved.Ratios {
+		assert.Len(t, ratio.Pairs, 2)
+	}
+	require.Len(t, saved.Sweep, 2)
+	assert.Equal(t, 3, saved.Sweep[1].Connections)
+	require.Len(t, saved.Latency, 1)
+	assert.NotEmpty(t, saved.Latency[0].Points)
+	require.Len(t, saved.Counted, 1)
+	assert.Equal(t, 30, saved.Counted[0].Count)
+	for _, title := range []string{"Start-up", "ratio (bare)", "ratio (variants)", "ratio (floor)", "Latency", "connections", "fixed count"} {
+		assert.Contains(t, stdout, title)
+	}
+}
+
+func TestBenchServesTheDatabaseRoutesInEveryStyle(t *testing.T) {
+	saved, stdout := briefly(t, "--postgres --workloads database --duration 1ms")
+	require.Len(t, saved.Database, 5*2*3)
+	for _, row := range saved.Database {
+		assert.True(t, row.Errors == 0 && row.FrameworkShare > 0, "%+v", row)
+	}
+	assert.Contains(t, stdout, "100 rows")
+}
+
+func TestAResultFileNeverHoldsTheDatabaseURL(t *testing.T) {
+	saved, _ := briefly(t, "--workloads startup --servers floor --db postgres://me:hunter2@127.0.0.1:1/x")
+	assert.Contains(t, saved.Settings.Command, "--db URL")
+	assert.NotContains(t, saved.Settings.Command, "hunter2")
+}
+
+func TestHoweverBenchEndsResultsAreKeptAndNoServerIsLeft(t *testing.T) {
+	for signal, stopped := range map[syscall.Signal]string{syscall.SIGINT: "stopped early", syscall.SIGKILL: "was killed"} {
+		path := filepath.Join(t.TempDir(), "results.json")
+		bench, stderr := spawn(t, "bench", "--workloads", "load", "--servers", "bare@fasthttp", "--routes", "/json", "--rounds", "5000", "--duration", "200ms", "--warmup", "1ms", "--connections", "2", "--json", path)
+		go io.Copy(io.Discard, stderr) //nolint:errcheck // Only the pipe must not fill.
+		var servers []string
+		require.Eventually(t, func() bool {
+			saved, _ := readRun(path)
+			servers = childrenOf(bench.Process.Pid)
+			return len(saved.Results) > 0 && len(servers) > 0
+		}, time.Minute, 20*time.Millisecond)
+
+		require.NoError(t, bench.Process.Signal(signal))
+		require.Error(t, bench.Wait())
+		assert.Equal(t, signal == syscall.SIGINT, bench.ProcessState.ExitCode() == 1)
+		assert.Eventually(t, func() bool {
+			_, err := os.Readlink(filepath.Join(servers[0], "exe"))
+			return err != nil
+		}, time.Minute, 10*time.Millisecond)
+		saved, err := readRun(path)
+		require.NoError(t, err)
+		assert.Contains(t, saved.Stopped, stopped)
+		assert.Zero(t, saved.Results[0].Errors)
+	}
+}
+
+// childrenOf returns folders under /proc.
+func childrenOf(pid int) (children []string) {
+	paths, _ := filepath.Glob("/proc/[0-9]*/status")
+	for _, path := range paths {
+		if status, _ := os.ReadFile(path); strings.Contains(string(status), fmt.Sprintf("\nPPid:\t%d\n", pid)) {
+			children = append(children, filepath.Dir(path))
+		}
+	}
+	return children
+}
