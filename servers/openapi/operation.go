@@ -1,0 +1,58 @@
+package openapi
+
+import "github.com/lamina-http/lamina/schema"
+
+// Operation is one method on one path.
+type Operation struct {
+	// Method is one that OpenAPI knows, in any letter case.
+	Method string
+	// Path is a template such as "/users/{id}". A parameter in it that Parameters
+	// does not list is a string.
+	Path string
+	// Source names the operation's place in the code, for errors only.
+	Source string
+
+	// ID is optional, and unique in the document.
+	ID                   string
+	Summary, Description string
+	Tags                 []string
+	Deprecated           bool
+	// Security lists alternatives, of which a request must meet one.
+	Security []Requirement
+
+	Parameters []Parameter
+	// Body is nil if the operation reads none.
+	Body         Content
+	BodyRequired bool
+	// Responses is keyed by a status ("200"), a class ("2xx") or "default". A
+	// response without a body has nil content.
+	Responses map[string]Content
+}
+
+// Requirement maps the name of each scheme that a request must meet to the
+// scopes or roles that it needs.
+type Requirement map[string][]string
+
+// Content maps each media type of a body to its schema, or to nil for any bytes.
+type Content map[string]*schema.Schema
+
+// Location is a part of a request that holds parameters.
+type Location string
+
+// The places of a parameter.
+const (
+	InPath   Location = "path"
+	InQuery  Location = "query"
+	InHeader Location = "header"
+	InCookie Location = "cookie"
+)
+
+// Parameter is one named value of a request.
+type Parameter struct {
+	Name string
+	In   Location
+	// Required is taken for granted in the path.
+	Required bool
+	// Schema also gives the parameter its description. Nil stands for a string.
+	Schema *schema.Schema
+}
