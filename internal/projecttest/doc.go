@@ -1,0 +1,3 @@
+// Package projecttest holds the tests of the project as a whole: which package
+// may import which, and that the documentation matches the code.
+package projecttest
