@@ -48,13 +48,26 @@ func describe(rule string, s *Schema, v Value) string {
 	case "pattern":
 		return "must match the pattern " + s.Pattern.String()
 	case "format":
-		return "must be a valid " + s.Format
+		return "must be a valid " + s.Format + formatHint(s.Format)
 	case "anyOf":
 		return fmt.Sprintf("must fit at least one of %s", count(len(s.AnyOf), "alternative", "alternatives"))
 	case "oneOf":
 		return fmt.Sprintf("must fit exactly one of %s, but fits none", count(len(s.OneOf), "alternative", "alternatives"))
 	}
 	return "must not fit the schema under " + rule
+}
+
+// formatHint shows the spelling of the formats that people write in many ways.
+func formatHint(format string) string {
+	switch format {
+	case "date-time":
+		return ", such as 2026-01-31T09:30:00+01:00"
+	case "date":
+		return ", such as 2026-01-31"
+	case "time":
+		return ", such as 09:30:00+01:00"
+	}
+	return ""
 }
 
 func describeEnum(values []Value) string {
