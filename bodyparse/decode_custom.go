@@ -38,7 +38,7 @@ func (p *parser) decodeTime(text []byte, t *time.Time) bool {
 	if bytes.HasPrefix(text[min(len(text), len("2006-01-02T15:04")):], []byte(":60")) {
 		return p.refuse("format", "must not be a leap second")
 	}
-	return p.refuse("format", "must be a date and time such as 2006-01-02T15:04:05Z")
+	return p.refuse("format", "must be a valid date-time, such as 2026-01-31T09:30:00+01:00")
 }
 
 // decodeQuoted reads the content of a string as JSON, for the "string" option.

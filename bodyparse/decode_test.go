@@ -132,6 +132,13 @@ func TestValuesThatDoNotFitTheirFieldAreErrors(t *testing.T) {
 	}
 }
 
+func TestUnsignedMapKeys(t *testing.T) {
+	assert.Equal(t, map[uint8]bool{0: true, 255: false}, accepted[map[uint8]bool](t, `{"0":true,"255":false}`))
+	for _, name := range []string{"256", "-1", "+1"} {
+		breaks[map[uint8]bool](t, "propertyNames /"+name, `{"`+name+`":true}`, under(t, `true`))
+	}
+}
+
 func TestWholeNumbersAreIntegersHoweverWritten(t *testing.T) {
 	assert.Equal(t, []int{1, 100, 0, 0, 12, -3, 0}, accepted[[]int](t, `[1.0,1e2,-0,0.0e9,1200e-2,-0.3E+1,0e99999999999]`))
 	assert.Equal(t, []uint8{0, 255}, accepted[[]uint8](t, `[-0,2.55e2]`, under(t, `{"type":"array"}`)))
@@ -153,6 +160,12 @@ func TestVeryLongFloatsRoundCorrectly(t *testing.T) {
 
 func TestLowerCaseTimeIsAccepted(t *testing.T) {
 	assert.Equal(t, time.Date(2026, 1, 2, 3, 4, 5, 0, time.UTC), accepted[time.Time](t, `"2026-01-02t03:04:05z"`))
+}
+
+func TestMisspeltTimeIsShownTheRightSpelling(t *testing.T) {
+	const want = "must be a valid date-time, such as 2026-01-31T09:30:00+01:00"
+	assert.Equal(t, want, refused[time.Time](t, `"2026-01-02 03:04:05Z"`).Message)
+	assert.Equal(t, want, refused[time.Time](t, `"2026-01-02T03:04:05+0100"`, under(t, `true`)).Message)
 }
 
 func TestNamesMatchExactly(t *testing.T) {

@@ -64,6 +64,12 @@ func TestDepthLimitHoldsForEveryTarget(t *testing.T) {
 	breaks[schema.Value](t, place, nested(129))
 	breaks[json.RawMessage](t, place, nested(129))
 	breaks[struct{}](t, place, nested(129))
+	flat := bodyparse.WithMaxDepth(1)
+	breaks[[][]int](t, "depth /0", `[[]]`, flat)
+	breaks[[][0]int](t, "depth /0", `[[]]`, flat)
+	breaks[[]map[string]int](t, "depth /0", `[{}]`, flat)
+	breaks[schema.Value](t, "depth /0", `[[]]`, flat)
+	breaks[json.RawMessage](t, "depth /0", `[[]]`, flat)
 	breaks[any](t, "depth /0/0", strings.Repeat("[", 100_000), bodyparse.WithMaxDepth(2))
 }
 

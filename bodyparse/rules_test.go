@@ -93,6 +93,21 @@ func TestFailedBranchStripsNothing(t *testing.T) {
 	breaks[payment](t, "oneOf ", `{"junk":1,"iban":"x"}`, opts[0])
 }
 
+func TestStrippingReachesIntoTheBranchTaken(t *testing.T) {
+	strip := bodyparse.WithStripUnknown()
+	assert.Equal(t, `[{"card":"a"},{"iban":"b"}]`,
+		accepted[schema.Value](t, `[{"card":"a","x":1},{"iban":"b"}]`, under(t, `{"minItems":1,"uniqueItems":true,"items":`+cardOrIBAN+`}`), strip).String())
+	narrowOrWide := under(t, `{"anyOf":[{"properties":{"a":{}},"additionalProperties":false},{"properties":{"a":{},"b":{}},"additionalProperties":false}]}`)
+	assert.Equal(t, `{"a":1,"b":2}`, accepted[schema.Value](t, `{"a":1,"b":2,"c":3}`, narrowOrWide, strip).String())
+}
+
+func TestLongEnum(t *testing.T) {
+	rule := under(t, `{"enum":`+listOf("[", "]", 20, `"#"`)+`}`)
+	assert.Equal(t, "100019", accepted[string](t, `"100019"`, rule))
+	breaks[string](t, "enum ", `"100020"`, rule)
+	breaks[[]string](t, "enum /2", `["a","b","c"]`, under(t, `{"items":{"enum":["a","b"]}}`))
+}
+
 func TestNullStaysNullUnderOneOf(t *testing.T) {
 	choice := under(t, `{"oneOf":[{"type":"integer"},{"type":"null"}]}`)
 	assert.Nil(t, accepted[any](t, `null`, choice))
@@ -139,6 +154,9 @@ func TestReadOnlyIsNeitherRequiredNorSettable(t *testing.T) {
 		`"allOf":[` + base + `,{"required":["id"]}],"propertyNames":{"maxLength":9}`,
 		`"oneOf":[{"required":["other"]},` + base + `]`,
 		`"if":{"required":["name"]},"then":` + base,
+		`"if":{"required":["other"]},"else":` + base,
+		`"dependentSchemas":{"name":` + base + `}`,
+		`"$ref":"#/allOf/0","allOf":[` + base + `],"dependentRequired":{"name":["id"]}`,
 		`"patternProperties":{"^id$":{"readOnly":true}}`,
 	} {
 		rule := under(t, `{"$defs":{"id":{"type":"integer","readOnly":true}},`+document+`}`)

@@ -43,7 +43,7 @@ func (p *parser) lines(n *node, dst address, deliver func() bool) {
 	for p.peek(); !p.atEnd() && !p.stopped; p.peek() {
 		p.spaces = spacesInLine
 		if p.element(n, dst) && p.peek() != '\n' && !p.atEnd() {
-			p.unexpected("the end of the line after its value")
+			p.unexpected("a line break (LF or CRLF) after the value")
 		}
 		if p.spaces = allSpaces; len(p.faults) > 0 || !deliver() {
 			break

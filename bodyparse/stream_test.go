@@ -68,7 +68,7 @@ func TestLines(t *testing.T) {
 		{"", nil, ""},
 		{"\uFEFF1\r\n\r\n \t\n2 \n3", []int{1, 2, 3}, ""},
 		{"1\n\n200\n3\n", []int{1}, "body, line 3: must be at most 100"},
-		{"1\n2 3\n", []int{1}, "body, line 2, column 3: expected the end of the line after its value, found '3'"},
+		{"1\n2 3\n", []int{1}, "body, line 2, column 3: expected a line break (LF or CRLF) after the value, found '3'"},
 		{"1\n// two\n", []int{1}, "body, line 2, column 1: comments are not allowed in JSON"},
 	} {
 		values, problem := drained(t, d.Lines, c.body)

@@ -46,6 +46,8 @@ func (p *parser) knownMistake() string {
 	switch {
 	case p.lookingAt("//"), p.lookingAt("/*"), p.lookingAt("#"):
 		return "comments are not allowed in JSON"
+	case p.lookingAt("```"):
+		return "a Markdown code fence is not JSON: send only what is inside it"
 	case p.lookingAt("'"):
 		return "single quotes are not allowed in JSON: use double quotes"
 	case p.lookingAt("“"), p.lookingAt("”"), p.lookingAt("„"), p.lookingAt("‘"), p.lookingAt("’"):

@@ -30,6 +30,7 @@ func TestSyntaxErrorsNameTheirCauseAndPlace(t *testing.T) {
 		{`{'a':1}`, "single quotes", "", 1, 2},
 		{`{"a":'b'}`, "single quotes", "/a", 1, 6},
 		{`{“a”:1}`, "curly quotes", "", 1, 2},
+		{"```json\n{}\n```", "Markdown code fence", "", 1, 1},
 		{`{a:1}`, "must be in double quotes", "", 1, 2},
 		{`[0,NaN]`, "NaN is not a JSON number", "/1", 1, 4},
 		{`[nan]`, "nan is not a JSON number", "/0", 1, 2},
