@@ -1,6 +1,7 @@
 package adapters_test
 
 import (
+	"flag"
 	"io"
 	"log/slog"
 	"net/http/httptest"
@@ -12,6 +13,15 @@ import (
 	"github.com/lamina-http/lamina/internal/enginetest"
 	"github.com/lamina-http/lamina/web"
 )
+
+func TestMain(m *testing.M) {
+	// These tests mostly wait, so more can run at once than there are processors.
+	if err := flag.Set("test.parallel", "16"); err != nil {
+		panic(err)
+	}
+	slog.SetDefault(slog.New(slog.DiscardHandler))
+	m.Run()
+}
 
 // routes picks a handler by the raw path, with "*" for all others.
 type routes map[string]web.HandlerFunc
@@ -72,7 +82,7 @@ func onHTTP1(t *testing.T, h web.Handler, test func(*testing.T, *enginetest.Serv
 func onAdapters(t *testing.T, setUp func(t *testing.T) (web.Handler, func(enginetest.Client))) {
 	t.Run("memory", func(t *testing.T) {
 		h, test := setUp(t)
-		test(memory.New(h, web.WithLogger(slog.New(slog.DiscardHandler))))
+		test(memory.New(h))
 	})
 	onEngines(t, all, func(t *testing.T, e enginetest.Engine) {
 		h, test := setUp(t)

@@ -7,6 +7,7 @@ import (
 	"io"
 	"net"
 	"net/http"
+	"strings"
 	"sync"
 )
 
@@ -75,12 +76,15 @@ func (x *Exchange) openBody(decode bool) io.Reader {
 		return failedBody{ErrEnded}
 	case x.source.ContentLength() == 0:
 		return http.NoBody
+	case x.extras != nil && x.extras.bodyErr != nil:
+		return failedBody{x.extras.bodyErr}
 	case x.opened:
 		return failedBody{errBodyTaken}
 	}
 	x.opened = true
 	if decode {
-		if encoding := x.source.Header("Content-Encoding"); encoding != "" {
+		if lines := x.source.HeaderValues("Content-Encoding"); len(lines) > 0 {
+			encoding := strings.Join(lines, ",")
 			x.more().decoder = &decodedBody{raw: (*rawBody)(x), encoding: encoding, limit: x.body.limit}
 			return x.extras.decoder
 		}
@@ -116,6 +120,9 @@ func (x *Exchange) BodyBytes() ([]byte, error) {
 			break
 		}
 		if err != nil {
+			x.mu.Lock()
+			x.more().bodyErr = err
+			x.mu.Unlock()
 			return nil, err
 		}
 	}

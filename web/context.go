@@ -13,13 +13,19 @@ func (x *Exchange) Context() context.Context {
 	if x.extras != nil && x.extras.replaced != nil {
 		return x.extras.replaced
 	}
-	if x.parent == nil {
-		x.parent = context.Background()
-		if x.source != nil {
-			x.parent = x.source.Context()
-		}
-	}
+	x.findParent()
 	return (*lazyContext)(x)
+}
+
+// findParent sets parent once. The caller holds mu.
+func (x *Exchange) findParent() {
+	switch {
+	case x.parent != nil:
+	case x.source != nil:
+		x.parent = x.source.Context()
+	default:
+		x.parent = context.Background()
+	}
 }
 
 // SetContext replaces the context for the rest of the request. Derive ctx from
@@ -60,19 +66,26 @@ func (c *lazyContext) live() context.Context {
 	x := (*Exchange)(c)
 	x.mu.Lock()
 	defer x.mu.Unlock()
+	return x.liveContext().live
+}
+
+// liveContext makes the real context if need be. The caller holds mu.
+func (x *Exchange) liveContext() *extras {
 	extras := x.more()
 	if extras.live == nil {
+		x.findParent()
 		extras.live, extras.cancel = context.WithCancelCause(x.parent)
 		if x.source == nil {
 			extras.cancel(ErrEnded)
 		}
 	}
-	return extras.live
+	return extras
 }
 
 // cancel ends the context before the request ends.
 func (x *Exchange) cancel(cause error) {
-	x.Context()
-	(*lazyContext)(x).live()
-	x.extras.cancel(cause)
+	x.mu.Lock()
+	cancel := x.liveContext().cancel
+	x.mu.Unlock()
+	cancel(cause)
 }

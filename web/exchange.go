@@ -35,6 +35,7 @@ type extras struct {
 	replaced   context.Context
 	client     Client
 	cachedBody []byte
+	bodyErr    error // why BodyBytes failed
 	decoder    *decodedBody
 	failure    error
 	rendered   *Error

@@ -11,7 +11,8 @@ import (
 type ServeOption func(*ServeConfig)
 
 // ServeConfig is what a list of [ServeOption] amounts to, for the authors of
-// adapters. Each field is described by the option that sets it.
+// adapters. Each field is described by the option that sets it, which for
+// PortableConn is in package fast.
 type ServeConfig struct {
 	HeaderTimeout   time.Duration
 	BodyTimeout     time.Duration
@@ -46,9 +47,9 @@ func NewServeConfig(opts ...ServeOption) ServeConfig {
 	return config
 }
 
-// WithHeaderTimeout bounds the time from a new connection, or from the first
-// byte of a later request, to the end of the headers. The default is 10 s, and 0
-// is no limit.
+// WithHeaderTimeout bounds the time from a request's first byte to the end of
+// its headers, and also the wait for the first byte of a new connection. The
+// default is 10 s, and 0 is no limit.
 func WithHeaderTimeout(d time.Duration) ServeOption {
 	return func(c *ServeConfig) { c.HeaderTimeout = d }
 }

@@ -1,6 +1,7 @@
 package web
 
 import (
+	"context"
 	"errors"
 	"io"
 	"net/http"
@@ -41,15 +42,25 @@ func (r *Reply) HandOver(w http.ResponseWriter, original *http.Request) (err err
 		}
 	}()
 	defer Recover(&err)
-	r.mounted.ServeHTTP(w, r.x.standardRequest(original))
+	req := r.x.standardRequest(original)
+	// net/http removes spooled files only for the request that it made itself.
+	defer func() {
+		if req.MultipartForm != nil {
+			_ = req.MultipartForm.RemoveAll() // the reply is out, so nobody can be told
+		}
+	}()
+	r.mounted.ServeHTTP(w, req)
 	return nil
 }
 
 func (x *Exchange) standardRequest(original *http.Request) *http.Request {
+	ctx := x.Context()
 	if original == nil {
 		original = x.describeRequest()
+		// httputil.ReverseProxy breaks off a failed copy only if it finds a server.
+		ctx = context.WithValue(ctx, http.ServerContextKey, new(http.Server))
 	}
-	req := original.WithContext(x.Context())
+	req := original.WithContext(ctx)
 	req.Body = http.NoBody
 	if body := x.RawBody(); body != http.NoBody {
 		req.Body = io.NopCloser(body)

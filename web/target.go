@@ -88,15 +88,12 @@ func (x *Exchange) setTarget(target string) {
 	if target == "" || target[0] != '/' {
 		target = originForm(target)
 	}
-	end := len(target)
-	for i := range len(target) {
-		if c := target[i]; c == '#' {
-			target = target[:i]
-			end = min(end, i)
-			break
-		} else if c == '?' {
-			end = min(end, i)
-		}
+	if fragment := strings.IndexByte(target, '#'); fragment >= 0 {
+		target = target[:fragment]
+	}
+	end := strings.IndexByte(target, '?')
+	if end < 0 {
+		end = len(target)
 	}
 	x.target, x.pathEnd = target, int32(end)
 }

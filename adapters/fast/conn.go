@@ -12,23 +12,31 @@ import (
 )
 
 // conn is the connection that fasthttp sees, and the web.Source of the request
-// that is under way on it.
+// that is under way on it. Between requests, a worker's conn changes its link.
 type conn struct {
-	wire
-	tracked *server.Conn
-	server  *server.Server
-	secure  *tls.Conn // nil without TLS
+	*link
+	server *server.Server
+	// awaitRequest is a worker's way to read while idle, and otherwise nil.
+	awaitRequest func(p []byte) (int, error)
 
 	request request
 	body    bodyReader
 	lent    *[]byte // the reply's body, until fasthttp has written it
-	parsing bool    // fasthttp has begun a request but not called the handler
-	muted   bool    // what fasthttp writes is dropped
+	idle    bool    // fasthttp holds no byte of any request
+	parsing bool    // it has begun a request but not called the handler
+	muted   bool    // what it writes is dropped
+}
+
+// link is what belongs to one client's connection.
+type link struct {
+	wire
+	tracked *server.Conn
 
 	// early is the first byte of the next request, if the watcher came across it.
 	early    [1]byte
 	hasEarly bool
 
+	secure *tls.Conn // nil without TLS
 	// These are made when first asked for.
 	ctx      context.Context
 	cancel   context.CancelFunc
@@ -44,27 +52,35 @@ func connOf(ctx *fasthttp.RequestCtx) *conn { return ctx.Conn().(*conn) }
 func (c *conn) enter(state fasthttp.ConnState) {
 	switch state {
 	case fasthttp.StateActive:
-		c.parsing = true
+		c.idle, c.parsing = false, true
 		c.tracked.AwaitHead()
 	case fasthttp.StateIdle:
-		c.muted = false
+		c.idle, c.muted = true, false
 		c.returnBuffer()
 		c.tracked.AwaitRequest()
 	default:
 	}
 }
 
-func (c *conn) release() {
+// Close may be called more than once.
+func (c *conn) Close() error {
 	c.returnBuffer()
-	if c.cancel != nil {
-		c.cancel()
+	if c.link != nil {
+		c.close()
 	}
-	_ = c.Close() // fasthttp has done it, unless a handler ended the goroutine
+	return nil
+}
+
+func (l *link) close() {
+	if l.cancel != nil {
+		l.cancel()
+	}
+	_ = l.wire.Close() // nobody is left to tell
 }
 
 func (c *conn) Read(p []byte) (int, error) {
 	switch {
-	case c.body.onlyBuffered:
+	case c.body.onlyBuffered || len(p) == 0:
 		return 0, nil
 	case c.parsing && len(p) == c.server.Config.MaxHeaderBytes:
 		// An unfinished head would still be in the buffer, so this is for the body.
@@ -73,9 +89,12 @@ func (c *conn) Read(p []byte) (int, error) {
 		if _, err := c.readOwedByte(); err != nil {
 			return 0, err
 		}
-	case c.hasEarly && len(p) > 0:
+		return c.Read(p)
+	case c.link != nil && c.hasEarly:
 		p[0], c.hasEarly = c.early[0], false
 		return 1, nil
+	case c.idle && c.awaitRequest != nil:
+		return c.awaitRequest(p)
 	}
 	return c.wire.Read(p)
 }

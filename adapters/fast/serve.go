@@ -4,8 +4,9 @@
 // for HTTP/2 and WebSockets use package nethttp. None of fasthttp's reused
 // memory reaches a handler.
 //
-// On Linux, plain TCP connections are read in a way that saves a system call for
-// each request. [WithPortableConn] turns that off.
+// On Linux, a plain TCP connection has no goroutine and no buffer between its
+// requests, and each request takes one system call less. [WithPortableConn] turns
+// that off.
 package fast
 
 import (
@@ -33,7 +34,9 @@ func Serve(ctx context.Context, addr string, h web.Handler, opts ...web.ServeOpt
 	if s.Config.H2C {
 		return errH2C
 	}
-	return s.Serve(addr, newEngine(s))
+	e := newEngine(s)
+	defer e.pollers.close()
+	return s.Serve(addr, e)
 }
 
 // ServeListener is like [Serve] on a listener of your own, which it closes.
@@ -42,19 +45,22 @@ func ServeListener(ctx context.Context, ln net.Listener, h web.Handler, opts ...
 	if s.Config.H2C && ln != nil {
 		return errors.Join(errH2C, ln.Close())
 	}
-	return s.ServeListener(ln, newEngine(s))
+	e := newEngine(s)
+	defer e.pollers.close()
+	return s.ServeListener(ln, e)
 }
 
-// WithPortableConn uses Go's own network connection on Linux too, as on every
-// other system. Replies are the same either way.
+// WithPortableConn gives each connection a goroutine of its own on Linux too, as
+// on every other system. Replies are the same either way.
 func WithPortableConn() web.ServeOption {
 	return func(c *web.ServeConfig) { c.PortableConn = true }
 }
 
 type engine struct {
-	server *server.Server
-	tls    *tls.Config
-	http   *fasthttp.Server
+	server  *server.Server
+	tls     *tls.Config
+	http    *fasthttp.Server
+	pollers pollers
 }
 
 func newEngine(s *server.Server) *engine {
@@ -85,26 +91,30 @@ func newEngine(s *server.Server) *engine {
 		e.tls = s.Config.TLS.Clone()
 		protocols := slices.DeleteFunc(slices.Clone(e.tls.NextProtos), func(p string) bool { return p == "h2" || p == "http/1.1" })
 		e.tls.NextProtos = append(protocols, "http/1.1")
+	} else if !s.Config.PortableConn {
+		e.pollers = openPollers(e)
 	}
 	return e
 }
 
-func (e *engine) Prepare(c net.Conn) net.Conn {
-	if e.tls != nil || e.server.Config.PortableConn {
-		return c
-	}
-	return quicken(c)
-}
+func (e *engine) Prepare(c net.Conn) net.Conn { return e.pollers.prepare(c) }
 
 func (e *engine) ServeConn(tracked *server.Conn) {
-	c := &conn{wire: tracked, tracked: tracked, server: e.server}
-	if secure, ok := tracked.ListenerTLS(); ok {
-		c.secure = secure
-	} else if e.tls != nil {
-		c.secure = tls.Server(tracked, e.tls)
-		c.wire = c.secure
+	if e.pollers.adopt(tracked) {
+		return
 	}
-	defer c.release()
+	l := &link{wire: tracked, tracked: tracked}
+	if secure, ok := tracked.ListenerTLS(); ok {
+		l.secure = secure
+	} else if e.tls != nil {
+		l.secure = tls.Server(tracked, e.tls)
+		l.wire = l.secure
+	}
+	e.serve(&conn{link: l, server: e.server})
+}
+
+func (e *engine) serve(c *conn) {
+	defer c.Close()         // fasthttp does it too, unless a handler ends the goroutine
 	_ = e.http.ServeConn(c) // its errors are the client's doing
 }
 

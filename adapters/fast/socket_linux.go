@@ -3,34 +3,35 @@
 package fast
 
 import (
+	"errors"
 	"io"
 	"net"
 	"os"
+	"sync/atomic"
 	"syscall"
+	"time"
 )
 
-// Go's connection tries a read before each wait for input, and on a kept
-// connection that read fails, since the client has only just got its reply. It
-// cannot be left out there: each new call forgets a readiness event that came
-// before it. A socket instead has one goroutine stay inside a single such call
-// and pass on every event. With each read, the kernel says whether anything is
-// left (TCP_INQ), the end of the stream included. Only if nothing is does the
-// next read wait first.
-//
-// The calls never block, so they also skip the scheduler's bookkeeping.
+// socket is a TCP connection that can be parked with a poller between requests.
+// It reads and writes with raw calls, which never block and so skip the
+// scheduler's bookkeeping. Every wait within a request is left to Go's own
+// connection, with its deadlines. Reads must not overlap, nor may writes.
 type socket struct {
+	owner atomic.Uint32
+	// unusual is set once the poller has seen the stream end, fail or carry urgent
+	// data. From then on, a short read does not show that nothing else is waiting.
+	unusual atomic.Bool
+	drained bool // the poller will hear of whatever there is to read
+	probing bool // Read returns errNothing rather than wait
+
+	raw           syscall.RawConn
+	in, out       transfer
+	receive, send func(fd uintptr) // methods of in and out, bound once
+	link          link
+
 	tcpConn
-	raw syscall.RawConn
-
-	in      input
-	receive func(fd uintptr) // in.receive, bound once
-	// events has a value after input has arrived. It is nil while no goroutine
-	// feeds it, and is closed, after waitErr is set, when that goroutine ends.
-	events  chan struct{}
-	waitErr error
-
-	out  output
-	send func(fd uintptr) bool // out.send, bound once
+	fd     int
+	poller *poller
 }
 
 // tcpConn hides the methods of net.TCPConn that would bypass Read and Write.
@@ -39,96 +40,105 @@ type tcpConn interface {
 	CloseWrite() error
 }
 
-// quicken returns c itself if it is not plain TCP or the kernel lacks TCP_INQ.
-func quicken(c net.Conn) net.Conn {
-	tcp, ok := c.(*net.TCPConn)
-	if !ok {
-		return c
+// The values of socket.owner.
+const (
+	taken    = iota // a worker has it, or it is queued for one
+	notified        // the same, and something has happened since
+	parked
+)
+
+var errNothing = errors.New("fast: nothing to read")
+
+// park gives the socket up, unless there may be something to read.
+func (s *socket) park() bool {
+	if s.drained && s.owner.CompareAndSwap(taken, parked) {
+		return true
 	}
-	raw, err := tcp.SyscallConn()
-	if err != nil {
-		return c
-	}
-	var refused error
-	err = raw.Control(func(fd uintptr) { refused = syscall.SetsockoptInt(int(fd), syscall.IPPROTO_TCP, tcpInq, 1) })
-	if err != nil || refused != nil {
-		return c
-	}
-	s := &socket{tcpConn: tcp, raw: raw}
-	s.receive, s.send = s.in.receive, s.out.send
-	return s
+	s.owner.Store(taken)
+	return false
 }
 
-// Read differs from net.Conn's in that a deadline ends only a wait, and that
-// calls must not overlap.
+// notify reports whether the socket was parked. The caller must then queue it.
+func (s *socket) notify() bool {
+	for {
+		switch s.owner.Load() {
+		case parked:
+			if s.owner.CompareAndSwap(parked, taken) {
+				return true
+			}
+		case taken:
+			if s.owner.CompareAndSwap(taken, notified) {
+				return false
+			}
+		default:
+			return false
+		}
+	}
+}
+
 func (s *socket) Read(p []byte) (int, error) {
 	if len(p) == 0 {
 		return 0, nil
 	}
-	for {
-		if s.in.drained {
-			if err := s.awaitInput(); err != nil {
-				return 0, err
-			}
-		}
-		s.in.buffer = p
-		err := s.raw.Control(s.receive)
-		s.in.buffer = nil
-		switch {
-		case err != nil:
-			return 0, err
-		case s.in.errno == syscall.EAGAIN || s.in.errno == syscall.EINTR:
-		case s.in.errno != 0:
-			return 0, s.failure("read", s.in.errno)
-		case s.in.n == 0:
-			return 0, io.EOF
-		default:
-			return s.in.n, nil
-		}
+	if !s.probing {
+		n, err := s.tcpConn.Read(p)
+		s.drained = err == nil && n < len(p) && !s.unusual.Load()
+		return n, err
+	}
+	s.in.buffer = p
+	err := s.raw.Control(s.receive)
+	s.in.buffer = nil
+	switch n, errno := s.in.n, s.in.errno; {
+	case err != nil:
+		return 0, err
+	case errno == syscall.EAGAIN:
+		s.drained = true
+		return 0, errNothing
+	case errno != 0:
+		return 0, s.failure("read", errno)
+	case n == 0:
+		return 0, io.EOF
+	default:
+		s.drained = n < len(p) && !s.unusual.Load()
+		return n, nil
 	}
 }
 
-func (s *socket) awaitInput() error {
-	if s.events != nil {
-		if _, open := <-s.events; open {
-			return nil
-		}
-		// The deadline that ended the goroutine may have been lifted since.
-	}
-	s.events = make(chan struct{}, 1)
-	go s.relayEvents(s.events)
-	if _, open := <-s.events; open {
-		return nil
-	}
-	s.events = nil
-	return s.waitErr
-}
-
-// relayEvents runs until the connection is closed or its read deadline passes.
-// Its first event is made up, to cover what arrived before it started.
-func (s *socket) relayEvents(events chan<- struct{}) {
-	s.waitErr = s.raw.Read(func(uintptr) (done bool) {
-		select {
-		case events <- struct{}{}:
-		default:
-		}
-		return false
-	})
-	close(events)
-}
-
-// Write differs from net.Conn's in that calls must not overlap.
 func (s *socket) Write(p []byte) (int, error) {
-	s.out = output{rest: p}
-	err := s.raw.Write(s.send)
-	n := len(p) - len(s.out.rest)
-	s.out.rest = nil
-	if err == nil && s.out.errno != 0 {
-		err = s.failure("write", s.out.errno)
+	if len(p) == 0 {
+		return 0, nil
 	}
-	return n, err
+	s.out.buffer = p
+	err := s.raw.Control(s.send)
+	s.out.buffer = nil
+	switch n, errno := s.out.n, s.out.errno; {
+	case err != nil:
+		return 0, err
+	case n == len(p):
+		return n, nil
+	case errno != 0 && errno != syscall.EAGAIN:
+		return 0, s.failure("write", errno)
+	default:
+		rest, err := s.tcpConn.Write(p[n:])
+		return n + rest, err
+	}
 }
 
 func (s *socket) failure(op string, errno syscall.Errno) error {
 	return &net.OpError{Op: op, Net: "tcp", Source: s.LocalAddr(), Addr: s.RemoteAddr(), Err: os.NewSyscallError(op, errno)}
+}
+
+// SetReadDeadline wakes a parked socket, which is how the idle timeout ends one.
+func (s *socket) SetReadDeadline(t time.Time) error {
+	err := s.tcpConn.SetReadDeadline(t)
+	s.poller.wake(s)
+	return err
+}
+
+// Close wakes a parked socket, so that a worker releases what belongs to it.
+func (s *socket) Close() error {
+	s.poller.forget(s)
+	err := s.tcpConn.Close()
+	s.poller.wake(s)
+	return err
 }

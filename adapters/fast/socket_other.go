@@ -2,6 +2,16 @@
 
 package fast
 
-import "net"
+import (
+	"net"
 
-func quicken(c net.Conn) net.Conn { return c }
+	"github.com/lamina-http/lamina/adapters/internal/server"
+)
+
+// Elsewhere there is no poller, and each connection has a goroutine of its own.
+type pollers struct{}
+
+func openPollers(*engine) pollers           { return pollers{} }
+func (pollers) close()                      {}
+func (pollers) prepare(c net.Conn) net.Conn { return c }
+func (pollers) adopt(*server.Conn) bool     { return false }

@@ -31,6 +31,8 @@ func (q *request) attach(conn *server.Conn) {
 	q.conn, q.multiplexed = conn, q.r.ProtoMajor > 1
 	if q.multiplexed {
 		conn.Multiplexed()
+	} else {
+		conn.AwaitNothing() // net/http reports no state for a head that it had buffered
 	}
 	if secure, ok := conn.ListenerTLS(); ok {
 		state := secure.ConnectionState()

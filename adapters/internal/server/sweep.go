@@ -14,8 +14,8 @@ import (
 const (
 	// A client that is about to use its connection gets these moments to do so,
 	// and is then told to close. Cutting it off at once would lose its request.
-	drainIdleGrace  = 200 * time.Millisecond
-	drainFreshGrace = time.Second
+	drainIdleGrace = 200 * time.Millisecond
+	drainHeadGrace = 2 * time.Second
 )
 
 // watch is the sweeper's note of one counter.
@@ -79,8 +79,8 @@ func (c *Conn) sweep(now time.Time, listenerClosed bool) {
 func (c *Conn) phaseLimit(current phase, listenerClosed bool) time.Duration {
 	config := &c.server.Config
 	switch {
-	case current == phaseFresh && listenerClosed:
-		return drainFreshGrace
+	case (current == phaseFresh || current == phaseHead) && listenerClosed:
+		return drainHeadGrace
 	case current == phaseIdle && listenerClosed:
 		return drainIdleGrace
 	case current == phaseFresh, current == phaseHead:
