@@ -189,3 +189,21 @@ func TestCleanUpSeesTheResult(t *testing.T) {
 		}
 	})
 }
+
+func TestSmallDifferencesAreAsDocumented(t *testing.T) {
+	const date = "Thu, 01 Jan 1970 00:00:00 GMT"
+	h := routes{"*": func(x *web.Exchange) error { x.SetHeader("Date", date); return nil }}
+	onHTTP1(t, h, func(t *testing.T, s *enginetest.Server) {
+		dates := s.Get("/").Header["Date"]
+		assert.Len(t, dates, 1)
+		assert.Equal(t, !s.Fast, slices.Contains(dates, date))
+		assert.Equal(t, map[bool]int{true: 200, false: 417}[s.Fast], s.Get("/", "Expect", "miracles").Status)
+		if s.Fast {
+			for extra, status := range []int{200, 431} {
+				c := s.Dial()
+				c.Send(get("/" + strings.Repeat("a", 16<<10-len(get("/"))+extra)))
+				assert.Equal(t, status, c.Receive().Status)
+			}
+		}
+	})
+}

@@ -32,7 +32,18 @@ type bodyState struct {
 func (x *Exchange) SetBodyLimit(bytes int64) {
 	x.mu.Lock()
 	x.body.limit = max(bytes, 0)
+	if x.reply != nil {
+		x.reply.limitChosen = true
+	}
 	x.mu.Unlock()
+}
+
+// BodyLimitSet reports whether [Exchange.SetBodyLimit] has been called, so that
+// a style's default can give way to a limit that middleware chose.
+func (x *Exchange) BodyLimitSet() bool {
+	x.mu.Lock()
+	defer x.mu.Unlock()
+	return x.reply != nil && x.reply.limitChosen
 }
 
 // BodyLimit returns the limit that is in force.

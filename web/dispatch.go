@@ -51,14 +51,15 @@ type Reply struct {
 	// another buffer, or nil, in its place.
 	Body []byte
 
-	x          *Exchange
-	spare      []byte // a second buffer, for a reply that is made from the first
-	stream     StreamFunc
-	mounted    http.Handler
-	onEnd      []func(Result)
-	fault      error // an invalid status or header, reported after the chain
-	lent       int   // running calls of ViewReply
-	typeChosen bool
+	x           *Exchange
+	spare       []byte // a second buffer, for a reply that is made from the first
+	stream      StreamFunc
+	mounted     http.Handler
+	onEnd       []func(Result)
+	fault       error // an invalid status or header, reported after the chain
+	lent        int   // running calls of ViewReply
+	typeChosen  bool
+	limitChosen bool // of the request's body; here, it costs an Exchange no room
 }
 
 // maxPooledBuffer keeps one huge reply from pinning its memory.

@@ -39,9 +39,7 @@ func (h *handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 			defer conn.Release()
 		}
 	}
-	if r.ContentLength != 0 && r.Body != nil {
-		q.expectBody()
-	}
+	q.expectBody()
 
 	reply := web.Dispatch(h.app, q, r.Method, stdreq.Target(r))
 	var result web.Result

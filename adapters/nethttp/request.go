@@ -19,6 +19,7 @@ type request struct {
 	w       http.ResponseWriter
 	r       *http.Request
 	conn    *server.Conn // nil on a server of the caller's
+	length  int64
 	// unread is the size of the body that is still to come, or -1 if unknown.
 	unread atomic.Int64
 	// multiplexed is set for HTTP/2 on our own server. One stream can stall while
@@ -41,7 +42,17 @@ func (q *request) attach(conn *server.Conn) {
 }
 
 func (q *request) expectBody() {
-	q.unread.Store(q.r.ContentLength)
+	switch {
+	case q.r.Body == nil || q.r.Body == http.NoBody:
+		return
+	case q.r.ContentLength != 0:
+		q.length = q.r.ContentLength
+	case q.r.RequestURI == "":
+		q.length = -1 // in a request made by http.NewRequest, 0 can mean unknown
+	default:
+		return
+	}
+	q.unread.Store(q.length)
 	if q.conn != nil && !q.multiplexed {
 		q.conn.AwaitBody()
 	}
@@ -50,15 +61,9 @@ func (q *request) expectBody() {
 func (q *request) Header(name string) string         { return stdreq.Header(q.r, name) }
 func (q *request) HeaderValues(name string) []string { return stdreq.HeaderValues(q.r, name) }
 func (q *request) Headers() http.Header              { return stdreq.Headers(q.r) }
+func (q *request) ContentLength() int64              { return q.length }
 func (q *request) Context() context.Context          { return q.r.Context() }
 func (q *request) Logger() *slog.Logger              { return q.handler.logger }
-
-func (q *request) ContentLength() int64 {
-	if q.r.Body == nil {
-		return 0
-	}
-	return q.r.ContentLength
-}
 
 func (q *request) Conn() web.Conn {
 	s := q.handler.server
