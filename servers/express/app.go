@@ -13,6 +13,7 @@ import (
 	"github.com/lamina-http/lamina/router"
 	"github.com/lamina-http/lamina/servers/internal/bind"
 	"github.com/lamina-http/lamina/servers/internal/reply"
+	"github.com/lamina-http/lamina/servers/internal/setup"
 	"github.com/lamina-http/lamina/web"
 )
 
@@ -47,6 +48,9 @@ func New(options ...Option) *App {
 	for _, option := range options {
 		option(&app.settings)
 	}
+	if limit := app.settings.bodyLimit; limit <= 0 {
+		app.mistakes.Addf(setup.Here(), "the body limit is %d; give WithBodyLimit a positive number of bytes", limit)
+	}
 	return app
 }
 
@@ -62,8 +66,8 @@ func WithCaseSensitiveRouting() Option { return func(s *settings) { s.caseSensit
 // WithStrictRouting makes a trailing slash matter, in mounted routers too.
 func WithStrictRouting() Option { return func(s *settings) { s.strict = true } }
 
-// WithBodyLimit sets the limit in bytes of the body middleware that have none
-// of their own. The default is 102,400.
+// WithBodyLimit sets the largest body in bytes, unless middleware such as [JSON]
+// has a limit of its own. The default is 102,400.
 func WithBodyLimit(bytes int64) Option { return func(s *settings) { s.bodyLimit = bytes } }
 
 // WithParserOptions adjusts how bodies and queries are decoded.
@@ -88,13 +92,16 @@ func (s *settings) routerOptions() (options []router.Option) {
 // Build freezes the app and its routers and returns a handler for any adapter,
 // or every mistake made in setting them up.
 func (a *App) Build() (web.Handler, error) {
+	rules := bind.Rules{Codec: a.settings.codec, Parser: a.settings.parser, EmptyIsObject: true}
 	s := &server{
 		settings: a.settings,
+		root:     new(compiledRouter),
 		replies:  (&reply.Compiler{Codec: a.settings.codec}).Any(),
-		unparsed: bind.NewCompiler(bind.Rules{Codec: a.settings.codec, Parser: a.settings.parser, EmptyIsObject: true}),
+		unparsed: bind.NewCompiler(rules),
 	}
-	var err error
-	if s.root, err = s.compile(&a.Router, "", nil); err != nil {
+	rules.Accept = bind.Accept(bodyparse.KindJSON, bodyparse.KindForm)
+	s.bodiless = bind.NewCompiler(rules)
+	if err := s.compile(&a.Router, s.root, nil); err != nil {
 		return nil, err
 	}
 	return s, nil

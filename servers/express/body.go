@@ -1,12 +1,10 @@
 package express
 
 import (
-	"reflect"
 	"slices"
 	"sync/atomic"
 
 	"github.com/lamina-http/lamina/bodyparse"
-	"github.com/lamina-http/lamina/schema"
 	"github.com/lamina-http/lamina/servers/internal/bind"
 	"github.com/lamina-http/lamina/web"
 )
@@ -15,9 +13,9 @@ import (
 type BodyOption func(*bodyParser)
 
 // WithLimit sets the largest body in bytes, in place of the app's.
-func WithLimit(bytes int64) BodyOption { return func(p *bodyParser) { p.limit = bytes } }
+func WithLimit(bytes int64) BodyOption { return func(p *bodyParser) { p.limit = max(bytes, 0) } }
 
-// WithTypes takes bodies of these media types, such as "text/*", in place of the usual ones.
+// WithTypes takes bodies of these media types, such as "text/*" or "+json", in place of the usual ones.
 func WithTypes(types ...string) BodyOption {
 	return func(p *bodyParser) {
 		for _, name := range types {
@@ -65,7 +63,7 @@ type bodyParser struct {
 	kind             bodyparse.Kind
 	usualType        string
 	types            []string
-	limit            int64
+	limit            int64 // -1 for the app's
 	strict, extended bool
 	compiled         atomic.Pointer[appParser]
 }
@@ -78,7 +76,7 @@ type appParser struct {
 }
 
 func newBodyParser(kind bodyparse.Kind, usualType string, options []BodyOption) Handler {
-	p := &bodyParser{kind: kind, usualType: usualType, strict: true}
+	p := &bodyParser{kind: kind, usualType: usualType, limit: -1, strict: true}
 	for _, option := range options {
 		option(p)
 	}
@@ -97,25 +95,25 @@ func (p *bodyParser) handle(req *Request, _ *Response) error {
 	}
 	req.mu.Unlock()
 	if first {
-		if err := req.server.limitBody(req.x, p.limit, length); err != nil {
-			return err
+		if p.limit >= 0 {
+			req.x.SetBodyLimit(p.limit)
+		}
+		if length > req.server.limitBody(req.x) {
+			if _, err := req.x.BodyBytes(); err != nil { // refuses without reading
+				return err
+			}
 		}
 	}
 	return req.Next()
 }
 
-// limitBody applies an explicit limit, or the app's unless other middleware has set one.
-func (s *settings) limitBody(x *web.Exchange, limit, length int64) (err error) {
-	if limit <= 0 {
-		if limit = x.BodyLimit(); limit == web.DefaultBodyLimit {
-			limit = s.bodyLimit
-		}
+// limitBody applies the app's limit unless another has been set, and returns the one in force.
+func (s *settings) limitBody(x *web.Exchange) int64 {
+	if x.BodyLimitSet() {
+		return x.BodyLimit()
 	}
-	x.SetBodyLimit(limit)
-	if length > limit {
-		_, err = x.BodyBytes() // refuses without reading
-	}
-	return err
+	x.SetBodyLimit(s.bodyLimit)
+	return s.bodyLimit
 }
 
 func (p *bodyParser) takes(contentType string) bool {
@@ -154,39 +152,3 @@ func (p *bodyParser) rules(s *settings) bind.Rules {
 	}
 	return rules
 }
-
-func (r *Request) parser() *bind.Compiler {
-	r.mu.Lock()
-	bodies := r.bodies
-	r.mu.Unlock()
-	if bodies == nil {
-		return r.server.unparsed
-	}
-	return bodies
-}
-
-// RawBody returns the bytes of the body, decompressed, before or after [Bind]:
-// for example to check a webhook's signature. Do not change them.
-func (r *Request) RawBody() ([]byte, error) { return r.x.BodyBytes() }
-
-// Bind decodes the body into a T and checks the rules in its tags. Body
-// middleware such as [JSON] must have taken its media type. Return the error as
-// it is: it becomes a 400, 413 or 415 that names the cause.
-func Bind[T any](req *Request) (T, error) { return bind.Read[T](req.parser(), req.x) }
-
-// BindSchema is like [Bind] but checks against s. A plan is kept for each
-// schema, so parse it once, at set-up.
-func BindSchema[T any](req *Request, s *schema.Schema) (v T, err error) {
-	body, err := req.parser().Body(reflect.TypeFor[T](), s)
-	if err == nil {
-		err = body.Keep(req.x, &v)
-	}
-	return v, err
-}
-
-// BindQuery is like [Bind] for the query.
-func BindQuery[T any](req *Request) (T, error) { return bind.ReadQuery[T](req.server.unparsed, req.x) }
-
-// BindInput fills a struct whose fields are tagged path, query, header or
-// cookie, and its field Body, if any, as [Bind] would.
-func BindInput[T any](req *Request) (T, error) { return bind.ReadInput[T](req.parser(), req.x) }

@@ -20,11 +20,17 @@ type server struct {
 	root     *compiledRouter
 	replies  *reply.JSON[any]
 	unparsed *bind.Compiler // for queries, and bodies that no middleware has taken
+	bodiless *bind.Compiler // for requests without a body
 }
 
+// compiledRouter is a router at one of the places where it is mounted. So each
+// route knows its whole pattern, and a request needs no record of its way in.
 type compiledRouter struct {
 	layers      *stack.Stack[layer]
 	mergeParams bool
+	outer       *compiledRouter // nil for the app's own stack
+	mountedAt   int             // its position in outer
+	pattern     string          // those of its mounts, joined
 }
 
 type layer struct {
@@ -32,34 +38,32 @@ type layer struct {
 	onError  ErrorHandler
 	child    *compiledRouter
 	route    string // with the patterns of its mounts; "" for all but routes
+	pattern  string // its own, in the router's syntax
 	prefix   bool
 }
 
-// compile makes a copy of r for each place where it is mounted, so that each
-// route knows its whole pattern.
-func (s *server) compile(r *Router, base string, enclosing []*Router) (*compiledRouter, error) {
+func (s *server) compile(r *Router, into *compiledRouter, enclosing []*Router) error {
 	r.mistakes.Freeze()
 	enclosing = append(enclosing, r)
-	compiled := &compiledRouter{layers: stack.New[layer](s.routerOptions()...), mergeParams: r.mergeParams}
+	into.layers, into.mergeParams = stack.New[layer](s.routerOptions()...), r.mergeParams
 	mistakes := []error{r.mistakes.Err()}
 	for _, it := range r.items {
-		l := &layer{handlers: it.handlers, onError: it.onError}
+		l, position := &layer{handlers: it.handlers, onError: it.onError}, into.layers.Len()
 		var err error
 		if slices.Contains(enclosing, it.child) {
 			err = fmt.Errorf("the router mounted at %s contains itself; mount a separate router", it.pattern)
-		} else if err = compiled.add(it, l, base); err == nil && it.child != nil {
-			var inner error
-			l.child, inner = s.compile(it.child, base+strings.TrimRight(it.pattern, "/"), enclosing)
-			mistakes = append(mistakes, inner)
+		} else if err = into.add(it, l); err == nil && it.child != nil {
+			l.child = &compiledRouter{outer: into, mountedAt: position, pattern: into.pattern + strings.TrimRight(it.pattern, "/")}
+			mistakes = append(mistakes, s.compile(it.child, l.child, enclosing))
 		}
 		if err != nil {
 			mistakes = append(mistakes, fmt.Errorf("%s: %w", it.site, err))
 		}
 	}
-	return compiled, errors.Join(mistakes...)
+	return errors.Join(mistakes...)
 }
 
-func (c *compiledRouter) add(it item, l *layer, base string) error {
+func (c *compiledRouter) add(it item, l *layer) (err error) {
 	add, methods, pattern := c.layers.Add, []string{it.method}, it.pattern
 	switch it.method {
 	case "":
@@ -75,13 +79,12 @@ func (c *compiledRouter) add(it item, l *layer, base string) error {
 		if pattern == "" {
 			pattern = "/"
 		}
-		if l.route = base + pattern; pattern == "/" && base != "" {
-			l.route = base
+		if l.route = c.pattern + pattern; pattern == "/" && c.pattern != "" {
+			l.route = c.pattern
 		}
 	}
-	translated, err := syntax.Express(pattern)
-	if err != nil {
+	if l.pattern, err = syntax.Express(pattern); err != nil {
 		return err
 	}
-	return add(methods, translated, l)
+	return add(methods, l.pattern, l)
 }

@@ -3,27 +3,19 @@ package express
 import (
 	"errors"
 	"net/http"
+	"slices"
 	"strings"
 
-	"github.com/lamina-http/lamina/router"
 	"github.com/lamina-http/lamina/servers/internal/bind"
-	"github.com/lamina-http/lamina/servers/internal/reply"
+	"github.com/lamina-http/lamina/servers/internal/escape"
 	"github.com/lamina-http/lamina/web"
 )
 
 var (
-	errNextTwice = errors.New("express: Next was called twice by one handler")
-	errNoReply   = errors.New("express: a handler returned without replying or calling Next; to send no body, use End")
+	errNextTwice      = errors.New("express: Next was called after the rest of the stack had run")
+	errNextAfterReply = errors.New("express: a handler replied and then called Next; return after replying")
+	errNoReply        = errors.New("express: a handler returned without replying or calling Next; to send no body, use End")
 )
-
-// mount is a request's visit to a mounted router.
-type mount struct {
-	outer    *mount
-	router   *compiledRouter
-	params   router.Params // those of the mount's pattern
-	base     int           // how much of the path the mounts so far have matched
-	resumeAt int32         // in the outer router
-}
 
 // NewExchange allocates the exchange and its request as one.
 func (s *server) NewExchange() *web.Exchange {
@@ -36,7 +28,7 @@ func (s *server) NewExchange() *web.Exchange {
 }
 
 func (r *Request) attach(s *server, x *web.Exchange) {
-	r.server, r.x = s, x
+	r.server, r.x, r.router = s, x, s.root
 	x.SetState((*state)(r))
 }
 
@@ -67,7 +59,7 @@ const (
 
 // Next runs the rest of the stack. When it returns there is a reply, made by a
 // handler, an error handler or the app's last resort. Next itself fails only if
-// it is called twice, or after the handler has returned.
+// the handler has already called it, has replied, or has returned.
 func (r *Request) Next() error { return r.next(skipNothing) }
 
 // NextRoute is like [Request.Next] but skips the other handlers of this route.
@@ -79,12 +71,9 @@ func (r *Request) NextRouter() error { return r.next(skipRouter) }
 func (r *Request) next(what skip) error {
 	r.mu.Lock()
 	caller := r.running
-	if caller < r.reached {
+	if err := r.refuseNext(); err != nil {
 		r.mu.Unlock()
-		if caller == 0 {
-			return web.ErrEnded
-		}
-		return errNextTwice
+		return err
 	}
 	if what != skipNothing {
 		r.layer = nil
@@ -92,28 +81,52 @@ func (r *Request) next(what skip) error {
 	if what == skipRouter {
 		r.position = pastTheEnd
 	}
-	var pending error
-	for {
+	for pending := error(nil); ; {
 		r.reached++
 		r.running = r.reached
-		var l *layer
-		var allowed []string
-		l, allowed, pending = r.advance(pending)
-		step := r.step
+		l, allowed, carried := r.advance(pending)
+		number, step, at := r.running, r.step, r.cursor
 		r.mu.Unlock()
 
 		if l == nil {
-			r.finish(allowed, pending)
-		} else {
-			pending = r.run(l, step, pending)
-		}
-		r.mu.Lock()
-		if l == nil || pending == nil {
+			r.finish(allowed, carried)
+			r.mu.Lock()
 			break
+		}
+		pending = r.run(l, step, carried)
+
+		r.mu.Lock()
+		passedOn := r.reached > number
+		if pending == nil {
+			if passedOn || r.x.ReplyForm() != web.FormNone {
+				break
+			}
+			pending = errNoReply
+		}
+		// An error on the way back belongs to the error handlers after the
+		// middleware that raised it, however far the request has been.
+		if passedOn {
+			r.cursor, r.rewound = at, true
 		}
 	}
 	r.running = caller
 	r.mu.Unlock()
+	return nil
+}
+
+// refuseNext says why the running handler cannot pass the request on. The caller holds mu.
+func (r *Request) refuseNext() error {
+	switch {
+	case r.reached == 0:
+		return nil
+	case r.running == 0:
+		return web.ErrEnded
+	case r.running < r.reached || r.rewound:
+		return errNextTwice
+	case r.x.ReplyForm() != web.FormNone:
+		// Else a guard that forgot to return would have its refusal replaced.
+		return errNextAfterReply
+	}
 	return nil
 }
 
@@ -128,7 +141,7 @@ func (r *Request) advance(pending error) (l *layer, allowed []string, _ error) {
 		return r.layer, nil, nil
 	}
 	for r.step = 0; ; {
-		current, path := r.place()
+		current, path := r.router, below(r.x.Path(), r.base)
 		l, next, err := current.layers.Next(r.x.Method(), path, int(r.position), &r.params)
 		r.layer, r.position = l, int32(next)
 		if err != nil && pending == nil {
@@ -138,47 +151,19 @@ func (r *Request) advance(pending error) (l *layer, allowed []string, _ error) {
 		case l == nil && !current.layers.Exhausted(next):
 		case l == nil:
 			if pending == nil && r.x.Method() == http.MethodOptions && r.server.notFound == nil {
-				allowed = current.layers.Allowed(path)
+				allowed = slices.DeleteFunc(current.layers.Allowed(path), func(method string) bool { return method == http.MethodOptions })
 			}
-			if r.mount == nil || len(allowed) > 0 {
+			if current.outer == nil || len(allowed) > 0 {
 				return nil, allowed, pending
 			}
-			r.mount, r.position = r.mount.outer, r.mount.resumeAt
+			r.cursor = cursor{current.outer, r.enter(current.outer, &r.params), int32(current.mountedAt) + 1}
 		case (l.onError != nil) != (pending != nil):
 		case l.child != nil:
-			r.mount = &mount{outer: r.mount, router: l.child, params: r.params, base: r.matched(), resumeAt: r.position}
-			r.position = 0
+			r.cursor = cursor{router: l.child, base: r.matched()}
 		default:
 			return l, nil, pending
 		}
 	}
-}
-
-// place returns the router that the request is in and the path that it sees.
-func (r *Request) place() (*compiledRouter, string) {
-	if r.mount == nil {
-		return r.server.root, r.x.Path()
-	}
-	return r.mount.router, below(r.x.Path(), r.mount.base)
-}
-
-// matched returns how much of the path the mounts and the running middleware have matched.
-func (r *Request) matched() int {
-	base, path := 0, r.x.Path()
-	if r.mount != nil {
-		base = r.mount.base
-	}
-	if r.layer != nil && r.layer.prefix {
-		return max(base, len(path)-len(r.params.Rest()))
-	}
-	return base
-}
-
-func below(path string, base int) string {
-	if base == len(path) {
-		return "/"
-	}
-	return path[base:]
 }
 
 // run calls one handler and returns the error that is pending after it.
@@ -198,10 +183,7 @@ func (r *Request) run(l *layer, step int32, pending error) (err error) {
 	if l.route != "" {
 		r.x.SetRoute(l.route)
 	}
-	if err = l.handlers[step](r, (*Response)(r)); err == nil && r.x.ReplyForm() == web.FormNone {
-		return errNoReply
-	}
-	return err
+	return l.handlers[step](r, (*Response)(r))
 }
 
 // finish is the last resort.
@@ -217,7 +199,7 @@ func (r *Request) finish(allowed []string, pending error) {
 		pending = r.serveGuest(r.server.notFound)
 	default:
 		r.x.SetStatus(http.StatusNotFound)
-		sendPage(r.x, "Cannot "+r.x.Method()+" "+encodeURL(r.x.Path()))
+		sendPage(r.x, "Cannot "+r.x.Method()+" "+escape.URL(r.x.Path()))
 	}
 	if pending != nil {
 		(*state)(r).RenderError(pending)
@@ -236,10 +218,5 @@ func (s *state) RenderError(err error) {
 		(*Response)(s).tag()
 		return
 	}
-	public := s.x.Fail(err)
-	text := reply.StatusText(public.Status)
-	if public.Message != http.StatusText(public.Status) {
-		text += "\n" + public.Message
-	}
-	sendPage(s.x, text)
+	sendErrorPage(s.x, err)
 }

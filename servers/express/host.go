@@ -35,10 +35,7 @@ func (h host) Route(site setup.Site, method, pattern string, guest web.Handler) 
 	h.addAt(site, item{method: method, pattern: pattern, handlers: []Handler{func(req *Request, _ *Response) error {
 		if req.x.ContentLength() != 0 {
 			if kind := bodyparse.MediaKind(req.x.Header("Content-Type")); kind == bodyparse.KindJSON || kind == bodyparse.KindForm {
-				// With no length given, a route can still raise the limit before it reads.
-				if err := req.server.limitBody(req.x, 0, 0); err != nil {
-					return err
-				}
+				req.server.limitBody(req.x) // a route can still raise it before it reads
 			}
 		}
 		return req.serveGuest(guest)

@@ -1,56 +1,13 @@
 package express
 
 import (
-	"mime"
+	"cmp"
 	"net/http"
 	"strconv"
 	"strings"
 
 	"github.com/lamina-http/lamina/web"
 )
-
-const typeBinary = "application/octet-stream"
-
-// mediaType turns a short name such as "json" into a media type.
-func mediaType(name string) string {
-	switch {
-	case strings.Contains(name, "/"):
-		return name
-	case name == "text", name == "txt":
-		return "text/plain"
-	case name == "xml":
-		return "application/xml"
-	case name == "urlencoded":
-		return "application/x-www-form-urlencoded"
-	case name == "multipart":
-		return "multipart/*"
-	}
-	if known := mime.TypeByExtension("." + strings.TrimPrefix(name, ".")); known != "" {
-		return essence(known)
-	}
-	return typeBinary
-}
-
-func withCharset(contentType string) string {
-	if !strings.Contains(contentType, ";") && (strings.HasPrefix(contentType, "text/") || contentType == "application/json") {
-		return contentType + "; charset=utf-8"
-	}
-	return contentType
-}
-
-// essence drops the parameters of a media type.
-func essence(contentType string) string {
-	name, _, _ := strings.Cut(contentType, ";")
-	return strings.ToLower(strings.TrimSpace(name))
-}
-
-// covers reports whether a range such as "text/*" or "application/*+json" holds a type.
-func covers(mediaRange, name string) bool {
-	rangeType, rangeSubtype, _ := strings.Cut(mediaRange, "/")
-	mainType, subtype, found := strings.Cut(name, "/")
-	suffix, wild := strings.CutPrefix(rangeSubtype, "*")
-	return found && (rangeType == "*" || rangeType == mainType) && (rangeSubtype == subtype || wild && strings.HasSuffix(subtype, suffix))
-}
 
 // Is reports whether the request has a body of a type such as "json" or "text/*".
 func (r *Request) Is(name string) bool {
@@ -59,57 +16,78 @@ func (r *Request) Is(name string) bool {
 
 // Accepts returns the offer that the Accept header likes best, or "" if it
 // likes none. An offer is a media type or a short name such as "json".
-func (r *Request) Accepts(offers ...string) (best string) {
-	accept := strings.Join(r.x.HeaderValues("Accept"), ",")
-	if accept == "" {
-		accept = "*/*"
-	}
+func (r *Request) Accepts(offers ...string) string {
+	return r.negotiate("Accept", "*/*", offers, func(mediaRange, offer string) int {
+		if !covers(mediaRange, essence(mediaType(offer))) {
+			return 0
+		}
+		return 3 - strings.Count(mediaRange, "*")
+	})
+}
+
+// AcceptsLanguages is like [Request.Accepts] for Accept-Language and tags such as "en-GB".
+func (r *Request) AcceptsLanguages(offers ...string) string {
+	return r.negotiate("Accept-Language", "*", offers, func(wanted, offer string) int {
+		offer = strings.ToLower(offer)
+		switch {
+		case wanted == offer:
+			return 4
+		case strings.HasPrefix(wanted, offer+"-"):
+			return 3
+		case strings.HasPrefix(offer, wanted+"-"):
+			return 2
+		case wanted == "*":
+			return 1
+		}
+		return 0
+	})
+}
+
+// rank says how much a client likes an offer.
+type rank struct {
+	weight      float64
+	specificity int // of the item that matched; 0 if none did
+	order       int // of that item in the header
+}
+
+func (r rank) above(other rank) bool {
+	return cmp.Or(cmp.Compare(r.weight, other.weight), r.specificity-other.specificity, other.order-r.order) > 0
+}
+
+// negotiate weighs each offer by the most specific item of a header that matches it.
+func (r *Request) negotiate(header, anything string, offers []string, specificity func(item, offer string) int) (best string) {
+	items := strings.Split(cmp.Or(strings.Join(r.x.HeaderValues(header), ","), anything), ",")
 	var bestRank rank
 	for _, offer := range offers {
-		if rank := rankOf(accept, essence(mediaType(offer))); rank.weight > 0 && rank.above(bestRank) {
-			best, bestRank = offer, rank
+		var found rank
+		for order, item := range items {
+			if s := specificity(essence(item), offer); s > 0 && s >= found.specificity {
+				if weight := weightOf(item); s > found.specificity || weight > found.weight {
+					found = rank{weight, s, order}
+				}
+			}
+		}
+		if found.weight > 0 && found.above(bestRank) {
+			best, bestRank = offer, found
 		}
 	}
 	return best
 }
 
-type rank struct {
-	weight      float64
-	specificity int
-	order       int
-}
-
-func (r rank) above(other rank) bool {
-	switch {
-	case r.weight != other.weight:
-		return r.weight > other.weight
-	case r.specificity != other.specificity:
-		return r.specificity > other.specificity
-	}
-	return r.order < other.order
-}
-
-// rankOf finds the most specific range that holds a type.
-func rankOf(accept, name string) (found rank) {
-	for order, item := range strings.Split(accept, ",") {
-		mediaRange := essence(item)
-		specificity := 3 - strings.Count(mediaRange, "*")
-		if !covers(mediaRange, name) || specificity <= found.specificity {
-			continue
-		}
-		found = rank{1, specificity, order}
-		for parameter := range strings.SplitSeq(strings.ToLower(item), ";") {
-			if text, isWeight := strings.CutPrefix(strings.TrimSpace(parameter), "q="); isWeight {
-				found.weight, _ = strconv.ParseFloat(text, 64) // an unreadable weight counts as a refusal
-			}
+func weightOf(item string) float64 {
+	for parameter := range strings.SplitSeq(strings.ToLower(item), ";") {
+		if text, isWeight := strings.CutPrefix(strings.TrimSpace(parameter), "q="); isWeight {
+			weight, _ := strconv.ParseFloat(text, 64) // an unreadable weight counts as a refusal
+			return weight
 		}
 	}
-	return found
+	return 1
 }
 
 // Offer is one form of a reply, for [Response.Format].
 type Offer struct {
-	// Type is a media type or a short name such as "json".
+	// Type is a media type or a short name such as "json". An offer without
+	// one is sent if the client accepts no other.
 	Type string
 	// Send replies in that form.
 	Send func() error
@@ -126,7 +104,9 @@ func (r *Response) Format(offers ...Offer) error {
 	best := (*Request)(r).Accepts(types...)
 	for _, offer := range offers {
 		if offer.Type == best {
-			r.Type(best)
+			if best != "" {
+				r.Type(best)
+			}
 			return offer.Send()
 		}
 	}

@@ -1,10 +1,11 @@
 package express
 
 import (
-	"fmt"
 	"html"
+	"net/http"
 	"strings"
 
+	"github.com/lamina-http/lamina/servers/internal/reply"
 	"github.com/lamina-http/lamina/web"
 )
 
@@ -21,26 +22,11 @@ func sendPage(x *web.Exchange, text string) {
 	_ = x.SendString(web.TypeHTML, before+strings.ReplaceAll(html.EscapeString(text), "\n", "<br>")+after)
 }
 
-// encodeURL escapes the bytes that cannot stand in a URL, and keeps the escapes it has.
-func encodeURL(url string) string {
-	return escape(url, func(c byte) bool { return c > ' ' && c < 0x7f && !strings.ContainsRune("\"<>`{}", rune(c)) })
-}
-
-// encodeComponent escapes as JavaScript's encodeURIComponent does.
-func encodeComponent(text string) string {
-	return escape(text, func(c byte) bool {
-		return 'a' <= c|0x20 && c|0x20 <= 'z' || '0' <= c && c <= '9' || strings.ContainsRune("-_.!~*'()", rune(c))
-	})
-}
-
-func escape(text string, keep func(byte) bool) string {
-	var out strings.Builder
-	for _, c := range []byte(text) {
-		if keep(c) {
-			out.WriteByte(c)
-		} else {
-			fmt.Fprintf(&out, "%%%02X", c)
-		}
+func sendErrorPage(x *web.Exchange, err error) {
+	public := x.Fail(err)
+	text := reply.StatusText(public.Status)
+	if public.Message != http.StatusText(public.Status) {
+		text += "\n" + public.Message
 	}
-	return out.String()
+	sendPage(x, text)
 }

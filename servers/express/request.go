@@ -2,14 +2,15 @@ package express
 
 import (
 	"context"
+	"maps"
 	"net"
-	"net/url"
 	"strings"
 	"sync"
-	"unicode/utf8"
+	"sync/atomic"
 
 	"github.com/lamina-http/lamina/router"
 	"github.com/lamina-http/lamina/servers/internal/bind"
+	"github.com/lamina-http/lamina/servers/internal/escape"
 	"github.com/lamina-http/lamina/web"
 )
 
@@ -19,16 +20,19 @@ type Request struct {
 	x      *web.Exchange
 	server *server
 
-	mu       sync.Mutex
-	params   router.Params
-	layer    *layer
-	mount    *mount         // nil in the app's own stack
-	bodies   *bind.Compiler // chosen by body middleware
-	etag     string         // the last one made for this reply
-	position int32          // in the router's stack, after layer
-	step     int32          // among the layer's handlers
-	running  int32          // the number of the handler that is running
-	reached  int32          // the number of the last handler so far
+	mu sync.Mutex
+	cursor
+	params  router.Params
+	layer   *layer
+	bodies  *bind.Compiler // chosen by body middleware
+	step    int32          // among the layer's handlers
+	running int32          // the number of the handler that is running
+	reached int32          // the number of the last handler so far
+	rewound bool           // the cursor has gone back, so only error handlers may run
+
+	typed, tagged atomic.Bool // Response has set a Content-Type, an ETag or a 304
+	freshStatus   int16       // what 304 has replaced, or 0
+	etag          string      // the last one made for this reply
 }
 
 // Exchange returns the request as the seam and shared middleware see it.
@@ -52,18 +56,38 @@ func (r *Request) BaseURL() string {
 }
 
 // Path returns the path after [Request.BaseURL], as the client wrote it.
-func (r *Request) Path() string { return below(r.x.Path(), len(r.BaseURL())) }
+func (r *Request) Path() string { return below(r.x.Path(), int32(len(r.BaseURL()))) }
 
 // Param returns a decoded path parameter, or "". A wildcard's is one string,
-// with its slashes.
+// with its slashes. After [Request.Next] the parameters, like BaseURL and Path,
+// are those of the last handler that ran.
 func (r *Request) Param(name string) string {
 	r.mu.Lock()
 	value, found := r.params.Lookup(name)
-	for m := r.mount; !found && m != nil && m.router.mergeParams; m = m.outer {
-		value, found = m.params.Lookup(name)
+	for c := r.router; !found && c.merges(); c = c.outer {
+		var merged router.Params
+		r.enter(c, &merged)
+		value, found = merged.Lookup(name)
 	}
 	r.mu.Unlock()
 	return value
+}
+
+// Params returns all that [Request.Param] can see.
+func (r *Request) Params() map[string]string {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	all := maps.Collect(r.params.All())
+	for c := r.router; c.merges(); c = c.outer {
+		var merged router.Params
+		r.enter(c, &merged)
+		for name, value := range merged.All() {
+			if _, hidden := all[name]; !hidden {
+				all[name] = value
+			}
+		}
+	}
+	return all
 }
 
 // Query returns the first value of a query parameter, or "". See also [BindQuery].
@@ -78,10 +102,7 @@ func (r *Request) Header(name string) string { return r.x.Header(name) }
 // Cookie returns a cookie's value, percent-decoded as by cookie-parser, or "".
 func (r *Request) Cookie(name string) string {
 	value, _ := r.x.Cookie(name)
-	if decoded, err := url.PathUnescape(value); err == nil && utf8.ValidString(decoded) {
-		return decoded
-	}
-	return value
+	return escape.Undo(value)
 }
 
 // IP returns the client's address. Like Protocol and Hostname, it believes

@@ -1,13 +1,15 @@
 package express
 
 import (
+	"cmp"
 	"html"
 	"iter"
 	"net/http"
 	"strconv"
+	"strings"
 	"time"
 
-	"github.com/lamina-http/lamina/internal/etag"
+	"github.com/lamina-http/lamina/servers/internal/escape"
 	"github.com/lamina-http/lamina/servers/internal/reply"
 	"github.com/lamina-http/lamina/web"
 )
@@ -28,8 +30,14 @@ func (r *Response) Status(status int) *Response {
 // StatusCode returns the status.
 func (r *Response) StatusCode() int { return r.x.Status() }
 
-// Set sets a header.
+// Set sets a header. A Content-Type for text or JSON gets a charset.
 func (r *Response) Set(name, value string) *Response {
+	if strings.EqualFold(name, "Content-Type") {
+		r.typed.Store(true)
+		if strings.HasPrefix(value, "text/") || essence(value) == "application/json" {
+			value = withCharset(value)
+		}
+	}
 	r.x.SetHeader(name, value)
 	return r
 }
@@ -40,21 +48,23 @@ func (r *Response) Append(name, value string) *Response {
 	return r
 }
 
+// Vary adds a name to the Vary header, unless it is there already.
+func (r *Response) Vary(name string) *Response {
+	r.x.Vary(name)
+	return r
+}
+
 // Get returns a header that has been set, or "".
 func (r *Response) Get(name string) string { return r.x.ReplyHeader(name) }
 
 // Type sets the Content-Type from a media type or a file extension such as "json".
 func (r *Response) Type(name string) *Response {
-	return r.Set("Content-Type", withCharset(mediaType(name)))
+	return r.Set("Content-Type", cmp.Or(mediaType(name), typeBinary))
 }
 
 // Cookie sets a cookie, percent-encoding its value. Its path defaults to "/".
 func (r *Response) Cookie(cookie http.Cookie) *Response {
-	cookie.Value = encodeComponent(cookie.Value)
-	if cookie.Path == "" {
-		cookie.Path = "/"
-	}
-	r.x.SetCookie(&cookie)
+	r.x.SetCookie(escape.Cookie(cookie))
 	return r
 }
 
@@ -65,38 +75,43 @@ func (r *Response) ClearCookie(cookie http.Cookie) *Response {
 }
 
 // JSON replies with v. Its type's encoder is compiled on first use.
-func (r *Response) JSON(v any) error { return r.sent(r.server.replies.Send(r.x, web.TypeJSON, v)) }
+func (r *Response) JSON(v any) error { return r.sentText(r.server.replies.Send(r.x, web.TypeJSON, v)) }
 
 // Send replies with a string, which as in Express is HTML unless a type has
 // been set. For users' text use [Response.Text].
-func (r *Response) Send(page string) error { return r.sent(r.x.SendString(web.TypeHTML, page)) }
+func (r *Response) Send(page string) error { return r.sentText(r.x.SendString(web.TypeHTML, page)) }
 
 // Text replies with plain text.
-func (r *Response) Text(text string) error { return r.sent(r.x.SendString(web.TypeText, text)) }
+func (r *Response) Text(text string) error { return r.sentText(r.x.SendString(web.TypeText, text)) }
 
 // SendBytes replies with a copy of data, as application/octet-stream unless a type has been set.
 func (r *Response) SendBytes(data []byte) error { return r.sent(r.x.Send(typeBinary, data)) }
 
 // SendStatus replies with a status and its text.
 func (r *Response) SendStatus(status int) error {
-	text := http.StatusText(status)
-	if text == "" {
-		text = strconv.Itoa(status)
+	text := strconv.Itoa(status)
+	if http.StatusText(status) != "" {
+		text = reply.StatusText(status)
 	}
-	return r.Status(status).Text(text)
+	return r.Status(status).Type(web.TypeText).Text(text)
 }
 
 // End replies without a body.
-func (r *Response) End() error { return r.x.Send("", nil) }
+func (r *Response) End() error {
+	r.untag()
+	return r.x.Send("", nil)
+}
 
 // Redirect replies with status 302, or with the redirect status that has been set.
 func (r *Response) Redirect(location string) error {
+	r.untag()
 	status := reply.RedirectStatus(r.x)
-	location = encodeURL(location)
+	location = escape.URL(location)
 	if err := r.x.Redirect(status, location); err != nil {
 		return err
 	}
 	r.x.Vary("Accept")
+	r.x.DeleteHeader("Content-Type")
 	text := http.StatusText(status) + ". Redirecting to "
 	switch (*Request)(r).Accepts("text", "html") {
 	case "text":
@@ -110,13 +125,24 @@ func (r *Response) Redirect(location string) error {
 // Stream replies with what write writes once the handlers have returned.
 // See [web.Exchange.Stream], and package sse for server-sent events.
 func (r *Response) Stream(contentType string, write web.StreamFunc) error {
+	r.untag()
 	return r.x.Stream(contentType, write)
 }
 
 // Lines replies with NDJSON, sending each value as it is yielded. An error
 // breaks the connection.
 func Lines[T any](res *Response, values iter.Seq2[T, error]) error {
+	res.untag()
 	return reply.Lines(res.server.replies, res.x, values)
+}
+
+func (r *Response) sentText(err error) error {
+	if err == nil && r.typed.Load() {
+		if chosen := r.Get("Content-Type"); chosen != "" {
+			r.x.SetHeader("Content-Type", withCharset(chosen))
+		}
+	}
+	return r.sent(err)
 }
 
 func (r *Response) sent(err error) error {
@@ -124,28 +150,4 @@ func (r *Response) sent(err error) error {
 		r.tag()
 	}
 	return err
-}
-
-// tag does what Express does to every body that it sends.
-func (r *Response) tag() {
-	// A tag of our own is out of date once middleware has replaced the body.
-	if r.server.etag {
-		r.mu.Lock()
-		previous := r.etag
-		r.mu.Unlock()
-		if current := r.x.ReplyHeader("ETag"); current == "" || current == previous {
-			r.x.ViewReply(r.setTag)
-		}
-	}
-	if etag.Fresh(r.x) {
-		r.x.SetStatus(http.StatusNotModified)
-	}
-}
-
-func (r *Response) setTag(body []byte) {
-	tag := etag.Weak(body)
-	r.x.SetHeader("ETag", tag)
-	r.mu.Lock()
-	r.etag = tag
-	r.mu.Unlock()
 }

@@ -71,6 +71,11 @@ func (r *Router) Delete(pattern string, handlers ...Handler) {
 	r.On(http.MethodDelete, pattern, handlers...)
 }
 
+// Head adds a route for HEAD. Put it before the GET route that would answer instead.
+func (r *Router) Head(pattern string, handlers ...Handler) {
+	r.On(http.MethodHead, pattern, handlers...)
+}
+
 // Options adds a route for OPTIONS, in place of the automatic reply.
 func (r *Router) Options(pattern string, handlers ...Handler) {
 	r.On(http.MethodOptions, pattern, handlers...)
@@ -110,12 +115,17 @@ func (r *Router) UseError(h ErrorHandler) { r.UseErrorAt("/", h) }
 func (r *Router) UseErrorAt(prefix string, h ErrorHandler) { r.add(item{pattern: prefix, onError: h}) }
 
 // UseRouter mounts child at prefix. Its patterns match the rest of the path.
+// To mount an app, pass its Router; the settings are those of the app that is built.
 func (r *Router) UseRouter(prefix string, child *Router) { r.add(item{pattern: prefix, child: child}) }
 
 // Mount lets a standard handler answer at and below prefix. It sees the whole
 // path; see [web.Exchange.TakeOver].
 func (r *Router) Mount(prefix string, h http.Handler) {
-	r.UseAt(prefix, func(req *Request, _ *Response) error { return req.x.TakeOver(h) })
+	var takeOver Handler
+	if h != nil {
+		takeOver = func(req *Request, _ *Response) error { return req.x.TakeOver(h) }
+	}
+	r.UseAt(prefix, takeOver)
 }
 
 func (r *Router) add(it item) { r.addAt(setup.Here(), it) }

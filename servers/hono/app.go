@@ -37,7 +37,8 @@ type App struct {
 // definition is what the views made by BasePath share.
 type definition struct {
 	codecs   *codecs
-	limit    int64
+	settings settings
+	adjusted bool // New was given options
 	items    []item
 	onError  ErrorHandler
 	notFound Handler
@@ -54,14 +55,17 @@ type item struct {
 	sub        *App
 }
 
-// New returns an empty app. The options of a sub-app apply only to the
-// validators made with it.
+// New returns an empty app. A sub-app takes no options.
 func New(options ...Option) *App {
 	var s settings
 	for _, option := range options {
 		option(&s)
 	}
-	return &App{definition: &definition{codecs: newCodecs(s), limit: s.bodyLimit}}
+	d := &definition{codecs: newCodecs(s), settings: s, adjusted: len(options) > 0}
+	if s.mistake != nil {
+		d.mistakes.Addf(setup.Here(), "%w", s.mistake)
+	}
+	return &App{definition: d}
 }
 
 // Get adds a route for GET, which also answers HEAD.
@@ -114,10 +118,15 @@ func (a *App) Route(prefix string, sub *App) {
 // Mount lets a standard handler answer at and below prefix. It sees the whole
 // path; see [web.Exchange.TakeOver].
 func (a *App) Mount(prefix string, h http.Handler) {
-	a.All(join(prefix, "*"), func(c *Context) error { return c.x.TakeOver(h) })
+	var takeOver Handler
+	if h != nil {
+		takeOver = func(c *Context) error { return c.x.TakeOver(h) }
+	}
+	a.All(join(prefix, "*"), takeOver)
 }
 
 // BasePath returns a view of the app that puts prefix before every pattern.
+// Views share everything else, the error and not-found handlers too.
 func (a *App) BasePath(prefix string) *App {
 	return &App{definition: a.definition, base: join(a.base, prefix)}
 }
@@ -143,6 +152,10 @@ func (a *App) add(it item) {
 	case a.mistakes.Frozen("adding " + it.pattern):
 	case it.sub == nil && (len(it.handlers) == 0 || slices.ContainsFunc(it.handlers, func(h Handler) bool { return h == nil })):
 		a.mistakes.Addf(it.site, "%s has a nil or missing handler or sub-app; pass one", it.pattern)
+	case it.sub == nil && it.method == "":
+		a.mistakes.Addf(it.site, "the route %s has no method; name one, or use All", it.pattern)
+	case it.sub != nil && it.sub.adjusted:
+		a.mistakes.Addf(it.site, "the sub-app at %s has options, which would be ignored; give them to the outermost app", it.pattern)
 	case it.method == http.MethodHead:
 		a.mistakes.Addf(it.site, "HEAD %s would never run, because HEAD is routed as GET; use Get", it.pattern)
 	default:
@@ -156,6 +169,10 @@ func join(prefix, pattern string) string {
 		prefix = "/" + prefix
 	}
 	if pattern == "/" || pattern == "" {
+		return prefix
+	}
+	// "/a/*/*" would miss "/a", which the route "/" below "/a/*" answers.
+	if strings.TrimPrefix(pattern, "/") == "*" && strings.HasSuffix(prefix, "*") {
 		return prefix
 	}
 	return strings.TrimSuffix(prefix, "/") + "/" + strings.TrimPrefix(pattern, "/")

@@ -17,23 +17,25 @@ type server struct {
 	layers   *stack.Stack[layer]
 	codecs   *codecs
 	limit    int64
-	notFound layer
+	missing  Handler // the not-found handler
+	notFound layer   // the last layer, which calls it
 }
 
 type layer struct {
 	handlers []Handler
 	onError  []ErrorHandler // innermost app first
 	route    string         // "" for middleware
+	pattern  string         // in the router's syntax
 	prefix   bool
 }
 
 // Build freezes the app and its sub-apps and returns a handler for any adapter,
 // or every mistake made in setting them up.
 func (a *App) Build() (web.Handler, error) {
-	s := &server{layers: stack.New[layer](), codecs: a.codecs, limit: a.limit}
-	s.notFound = layer{handlers: []Handler{defaultNotFound}, onError: a.errorHandlers(nil)}
-	if a.notFound != nil {
-		s.notFound.handlers[0] = a.notFound
+	s := &server{layers: stack.New[layer](a.settings.routing...), codecs: a.codecs, limit: a.settings.bodyLimit}
+	s.notFound = layer{handlers: []Handler{(*Context).NotFound}, onError: a.errorHandlers(nil)}
+	if s.missing = a.notFound; s.missing == nil {
+		s.missing = defaultNotFound
 	}
 	if err := s.include(a.definition, "/", nil, nil); err != nil {
 		return nil, err
@@ -68,7 +70,7 @@ func (s *server) include(d *definition, prefix string, onError []ErrorHandler, e
 	return errors.Join(mistakes...)
 }
 
-func (s *server) add(it item, pattern string, onError []ErrorHandler) error {
+func (s *server) add(it item, pattern string, onError []ErrorHandler) (err error) {
 	l := &layer{handlers: it.handlers, onError: onError}
 	if !it.middleware {
 		l.route = pattern
@@ -82,9 +84,8 @@ func (s *server) add(it item, pattern string, onError []ErrorHandler) error {
 	if head, found := strings.CutSuffix(pattern, "/*"); found && head != "" && !strings.ContainsAny(head[len(head)-1:], "/?*") {
 		pattern, add, l.prefix = head, s.layers.AddPrefix, true
 	}
-	translated, err := syntax.Hono(pattern)
-	if err != nil {
+	if l.pattern, err = syntax.Hono(pattern); err != nil {
 		return err
 	}
-	return add([]string{it.method}, translated, l)
+	return add([]string{it.method}, l.pattern, l)
 }

@@ -3,9 +3,13 @@ package hono
 import (
 	"context"
 	"iter"
+	"net/http"
 	"sync"
+	"sync/atomic"
+	"time"
 
 	"github.com/lamina-http/lamina/router"
+	"github.com/lamina-http/lamina/servers/internal/escape"
 	"github.com/lamina-http/lamina/servers/internal/reply"
 	"github.com/lamina-http/lamina/web"
 	"github.com/lamina-http/lamina/web/sse"
@@ -36,6 +40,8 @@ type Context struct {
 	step     int32 // among the layer's handlers
 	running  int32 // the depth of the handler that is running
 	reached  int32 // the depth of the innermost handler so far
+
+	inNotFound atomic.Bool
 }
 
 // Exchange returns the request as the seam and shared middleware see it.
@@ -59,6 +65,24 @@ func (c *Context) Header(name, value string) *Context {
 	return c
 }
 
+// AppendHeader adds a line to a header of the reply.
+func (c *Context) AppendHeader(name, value string) *Context {
+	c.x.AddHeader(name, value)
+	return c
+}
+
+// SetCookie sets a cookie, percent-encoding its value. Its path defaults to "/".
+func (c *Context) SetCookie(cookie http.Cookie) *Context {
+	c.x.SetCookie(escape.Cookie(cookie))
+	return c
+}
+
+// DeleteCookie tells the client to drop the cookie with that name, path and domain.
+func (c *Context) DeleteCookie(cookie http.Cookie) *Context {
+	cookie.Value, cookie.MaxAge, cookie.Expires = "", -1, time.Time{}
+	return c.SetCookie(cookie)
+}
+
 // JSON replies with v. Its type's encoder is compiled on first use.
 func (c *Context) JSON(v any) error { return c.server.codecs.replies.Send(c.x, typeJSON, v) }
 
@@ -78,9 +102,6 @@ func (c *Context) Empty(status int) error { return c.Status(status).Body("", nil
 func (c *Context) Redirect(location string) error {
 	return c.x.Redirect(reply.RedirectStatus(c.x), location)
 }
-
-// NotFound replies as the app's not-found handler does.
-func (c *Context) NotFound() error { return c.server.notFound.handlers[0](c) }
 
 // Stream replies with what write writes once the handlers have returned.
 // See [web.Exchange.Stream].

@@ -9,8 +9,9 @@ import (
 )
 
 var (
-	errNextTwice = errors.New("hono: Next was called twice by one handler")
-	errNoReply   = errors.New("hono: a handler returned without replying or calling Next")
+	errNextTwice      = errors.New("hono: Next was called twice by one handler")
+	errNextAfterReply = errors.New("hono: a handler replied and then called Next; return after replying")
+	errNoReply        = errors.New("hono: a handler returned without replying or calling Next")
 )
 
 // NewExchange allocates the exchange and its context as one.
@@ -47,22 +48,19 @@ func (s *server) Serve(x *web.Exchange) error {
 
 // Next runs the remaining handlers that match the request. When it returns
 // there is a reply, which the caller may read or replace; if that came from an
-// error, [Context.Err] has it. Next itself fails only if it is called twice, or
-// after the handler has returned.
+// error, [Context.Err] has it. Next itself fails only if the handler has
+// already called it, has replied, or has returned.
 func (c *Context) Next() error {
 	c.mu.Lock()
 	caller := c.running
-	if caller < c.reached {
+	if err := c.refuseNext(); err != nil {
 		c.mu.Unlock()
-		if caller == 0 {
-			return web.ErrEnded
-		}
-		return errNextTwice
+		return err
 	}
 	c.reached++
 	c.running = c.reached
 	l, err := c.advance()
-	handler := l.handlers[c.step]
+	depth, handler := c.running, l.handlers[c.step]
 	c.mu.Unlock()
 
 	if err == nil {
@@ -71,15 +69,34 @@ func (c *Context) Next() error {
 		}
 		err = c.call(handler)
 	}
-	if err == nil && c.x.ReplyForm() == web.FormNone {
+	c.mu.Lock()
+	if err == nil && c.reached == depth && c.x.ReplyForm() == web.FormNone {
 		err = errNoReply
 	}
 	if err != nil {
+		c.reached++ // so that an error handler cannot go on past a guard
+		c.mu.Unlock()
 		c.fail(err, l.onError)
+		c.mu.Lock()
 	}
-	c.mu.Lock()
 	c.running = caller
 	c.mu.Unlock()
+	return nil
+}
+
+// refuseNext says why the running handler cannot pass the request on. The caller holds mu.
+func (c *Context) refuseNext() error {
+	switch {
+	case c.reached == 0:
+		return nil
+	case c.running == 0:
+		return web.ErrEnded
+	case c.running < c.reached:
+		return errNextTwice
+	case c.x.ReplyForm() != web.FormNone:
+		// Else a guard that forgot to return would have its refusal replaced.
+		return errNextAfterReply
+	}
 	return nil
 }
 
@@ -130,6 +147,16 @@ func (c *Context) fail(err error, handlers []ErrorHandler) {
 const notFoundText = "404 Not Found"
 
 func defaultNotFound(c *Context) error { return c.Status(http.StatusNotFound).Text(notFoundText) }
+
+// NotFound replies as the app's not-found handler does or, inside that handler,
+// as the default one does.
+func (c *Context) NotFound() error {
+	if !c.inNotFound.CompareAndSwap(false, true) {
+		return defaultNotFound(c)
+	}
+	defer c.inNotFound.Store(false)
+	return c.server.missing(c)
+}
 
 // state is the context as the seam sees it, kept out of Context's own methods.
 type state Context

@@ -1,23 +1,39 @@
 package hono
 
 import (
+	"fmt"
+
 	"github.com/lamina-http/lamina/bodyparse"
+	"github.com/lamina-http/lamina/router"
 	"github.com/lamina-http/lamina/servers/internal/bind"
 	"github.com/lamina-http/lamina/servers/internal/reply"
 	"github.com/lamina-http/lamina/web"
 )
 
-// Option adjusts an app.
+// Option adjusts the outermost app, and with it all its sub-apps.
 type Option func(*settings)
 
 type settings struct {
 	codec     web.Codec
 	parser    []bodyparse.Option
-	bodyLimit int64
+	bodyLimit int64 // 0 for the seam's
+	routing   []router.Option
+	mistake   error
 }
 
 // WithBodyLimit sets the largest request body in bytes. The default is 1 MiB.
-func WithBodyLimit(bytes int64) Option { return func(s *settings) { s.bodyLimit = bytes } }
+func WithBodyLimit(bytes int64) Option {
+	return func(s *settings) {
+		if s.bodyLimit = bytes; bytes <= 0 {
+			s.mistake = fmt.Errorf("the body limit is %d; give WithBodyLimit a positive number of bytes", bytes)
+		}
+	}
+}
+
+// WithIgnoreTrailingSlash makes "/a" and "/a/" one path, as Hono's strict: false does.
+func WithIgnoreTrailingSlash() Option {
+	return func(s *settings) { s.routing = append(s.routing, router.WithIgnoreTrailingSlash()) }
+}
 
 // WithParserOptions adjusts how bodies and queries are decoded.
 func WithParserOptions(options ...bodyparse.Option) Option {

@@ -5,6 +5,8 @@ import (
 	"maps"
 
 	"github.com/lamina-http/lamina/servers/internal/bind"
+	"github.com/lamina-http/lamina/servers/internal/escape"
+	"github.com/lamina-http/lamina/servers/internal/stack"
 )
 
 // Request reads the request. To decode its body, see [Bind].
@@ -44,6 +46,12 @@ func (r Request) Queries(name string) []string { return r.c.x.QueryValues()[name
 // Header returns a request header, or "".
 func (r Request) Header(name string) string { return r.c.x.Header(name) }
 
+// Cookie returns a cookie's value, percent-decoded, or "".
+func (r Request) Cookie(name string) string {
+	value, _ := r.c.x.Cookie(name)
+	return escape.Undo(value)
+}
+
 // Bytes returns the whole body, which is kept for later calls. Do not change it.
 func (r Request) Bytes() ([]byte, error) { return r.c.x.BodyBytes() }
 
@@ -67,4 +75,17 @@ func BindQuery[T any](c *Context) (T, error) { return bind.ReadQuery[T](c.server
 
 // BindInput fills a struct whose fields are tagged path, query, header or
 // cookie, and its field Body, if any, from the JSON body.
-func BindInput[T any](c *Context) (T, error) { return bind.ReadInput[T](c.server.codecs.json, c.x) }
+func BindInput[T any](c *Context) (T, error) {
+	v, err := bind.ReadInput[T](c.server.codecs.json, c.x)
+	if err != nil {
+		err = blamePattern[T](c, err)
+	}
+	return v, err
+}
+
+func blamePattern[T any](c *Context, failure error) error {
+	c.mu.Lock()
+	pattern := c.layer.pattern
+	c.mu.Unlock()
+	return stack.BlamePattern[T](failure, c.server.codecs.json, []string{pattern})
+}

@@ -4,17 +4,17 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
+	"sync"
 
 	"github.com/lamina-http/lamina/schema"
 	"github.com/lamina-http/lamina/servers/internal/bind"
 	"github.com/lamina-http/lamina/servers/internal/setup"
-	"github.com/lamina-http/lamina/web"
 )
 
 // Target is the part of a request that a [Validator] checks.
 type Target int
 
-// The targets, each read as by the function of the same name.
+// The targets, each read as by the function beside it.
 const (
 	TargetJSON  Target = iota // see Bind
 	TargetForm                // see BindForm
@@ -38,21 +38,32 @@ type validated struct {
 }
 
 // Validator returns middleware that binds a part of the request to a T, for
-// [Valid], and refuses the request if it breaks a rule. It is compiled now, with
-// the options of app, whose Build reports a rule that does not fit.
+// [Valid], and refuses the request if it breaks a rule. It is compiled now, and the
+// Build of app reports a rule that does not fit.
 func Validator[T any](app *App, target Target, options ...ValidatorOption) Handler {
 	var settings validatorSettings
 	for _, option := range options {
 		option(&settings)
 	}
-	read, mistake := reader[T](app.codecs, target, settings.schema)
+	own, mistake := newReader[T](app.codecs, target, settings.schema)
 	if mistake != nil {
 		app.mistakes.Addf(setup.Here(), "validator for %s: %w", reflect.TypeFor[T](), mistake)
 		return func(*Context) error { return mistake }
 	}
-	return func(c *Context) error {
+	var lent sync.Map // by *codecs, of reader[T]: in a sub-app, the outermost app's options apply
+	return func(c *Context) (err error) {
+		read, codecs := own, c.server.codecs
+		if codecs != app.codecs {
+			if known, ok := lent.Load(codecs); ok {
+				read = known.(reader[T])
+			} else if read, err = newReader[T](codecs, target, settings.schema); err != nil {
+				return err
+			} else {
+				lent.Store(codecs, read)
+			}
+		}
 		value := new(T)
-		if err := read(c.x, value); err != nil {
+		if err := read(c, value); err != nil {
 			return err
 		}
 		c.mu.Lock()
@@ -62,14 +73,18 @@ func Validator[T any](app *App, target Target, options ...ValidatorOption) Handl
 	}
 }
 
-func reader[T any](codecs *codecs, target Target, s *schema.Schema) (func(*web.Exchange, *T) error, error) {
+type reader[T any] func(*Context, *T) error
+
+func newReader[T any](codecs *codecs, target Target, s *schema.Schema) (reader[T], error) {
 	compiler, read := codecs.form, (*bind.Body).Keep
 	switch target {
 	case TargetInput:
 		input, err := bind.For[T](codecs.json, bind.Schemas{Body: s})
-		return func(x *web.Exchange, value *T) (err error) {
-			*value, err = input.BindFrom(x, bind.Origin{Keep: true})
-			return err
+		return func(c *Context, value *T) (err error) {
+			if *value, err = input.BindFrom(c.x, bind.Origin{Keep: true}); err != nil {
+				return blamePattern[T](c, err)
+			}
+			return nil
 		}, err
 	case TargetJSON:
 		compiler = codecs.json
@@ -80,19 +95,19 @@ func reader[T any](codecs *codecs, target Target, s *schema.Schema) (func(*web.E
 		return nil, errors.New("unknown target; use one of the Target constants")
 	}
 	body, err := compiler.Body(reflect.TypeFor[T](), s)
-	return func(x *web.Exchange, value *T) error { return read(body, x, value) }, err
+	return func(c *Context, value *T) error { return read(body, c.x, value) }, err
 }
 
-// Valid returns the T that a [Validator] before this handler has bound. It
-// fails, with an error that becomes a 500, if there is no such validator.
-func Valid[T any](c *Context) (T, error) {
+// Valid returns the T that the last [Validator] for T before this handler has
+// bound. Leaving the validator out is the program's mistake: Valid then panics,
+// which costs that request a 500.
+func Valid[T any](c *Context) T {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	for v := c.valid; v != nil; v = v.outer {
 		if value, ok := v.value.(*T); ok {
-			return *value, nil
+			return *value
 		}
 	}
-	var none T
-	return none, fmt.Errorf("hono: no Validator[%s] ran before this handler; add one to its route", reflect.TypeFor[T]())
+	panic(fmt.Sprintf("hono: no Validator[%s] ran before this handler; add one to its route", reflect.TypeFor[T]()))
 }

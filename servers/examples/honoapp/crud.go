@@ -20,11 +20,7 @@ func CRUD(o model.Options) (web.Handler, error) {
 
 	users := hono.New()
 	users.Post("/", hono.Validator[model.NewAccount](users, hono.TargetJSON), func(c *hono.Context) error {
-		body, err := hono.Valid[model.NewAccount](c)
-		if err != nil {
-			return err
-		}
-		account, err := accounts.Create(body)
+		account, err := accounts.Create(hono.Valid[model.NewAccount](c))
 		if err != nil {
 			return err
 		}

@@ -1,0 +1,73 @@
+package express
+
+import (
+	"reflect"
+
+	"github.com/lamina-http/lamina/schema"
+	"github.com/lamina-http/lamina/servers/internal/bind"
+	"github.com/lamina-http/lamina/servers/internal/stack"
+)
+
+// parser returns what body middleware has chosen. If none has, it applies the app's limit.
+func (r *Request) parser() *bind.Compiler {
+	r.mu.Lock()
+	bodies := r.bodies
+	r.mu.Unlock()
+	switch {
+	case bodies != nil:
+		return bodies
+	case r.x.ContentLength() == 0:
+		return r.server.bodiless
+	}
+	r.server.limitBody(r.x)
+	return r.server.unparsed
+}
+
+// RawBody returns the bytes of the body, decompressed, before or after [Bind]:
+// for example to check a webhook's signature. Do not change them.
+func (r *Request) RawBody() ([]byte, error) {
+	r.server.limitBody(r.x)
+	return r.x.BodyBytes()
+}
+
+// Bind decodes the body into a T and checks the rules in its tags. Body
+// middleware such as [JSON] must have taken its media type. Return the error as
+// it is: it becomes a 400, 413 or 415 that names the cause.
+func Bind[T any](req *Request) (T, error) { return bind.Read[T](req.parser(), req.x) }
+
+// BindSchema is like [Bind] but checks against s. A plan is kept for each
+// schema, so parse it once, at set-up.
+func BindSchema[T any](req *Request, s *schema.Schema) (v T, err error) {
+	body, err := req.parser().Body(reflect.TypeFor[T](), s)
+	if err == nil {
+		err = body.Keep(req.x, &v)
+	}
+	return v, err
+}
+
+// BindQuery is like [Bind] for the query.
+func BindQuery[T any](req *Request) (T, error) { return bind.ReadQuery[T](req.server.unparsed, req.x) }
+
+// BindInput fills a struct whose fields are tagged path, query, header or
+// cookie, and its field Body, if any, as [Bind] would.
+func BindInput[T any](req *Request) (T, error) {
+	parser := req.parser()
+	v, err := bind.ReadInput[T](parser, req.x)
+	if err != nil {
+		err = stack.BlamePattern[T](err, parser, req.patterns())
+	}
+	return v, err
+}
+
+// patterns returns those whose parameters the running handler can see.
+func (r *Request) patterns() (patterns []string) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.layer != nil {
+		patterns = append(patterns, r.layer.pattern)
+	}
+	for c := r.router; c.merges(); c = c.outer {
+		patterns = append(patterns, c.outer.layers.At(c.mountedAt).pattern)
+	}
+	return patterns
+}
