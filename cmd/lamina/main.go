@@ -35,6 +35,8 @@ func newRoot() *cobra.Command {
 	root.AddCommand(
 		newServeCommand(),
 		newBenchCommand(),
+		newLayersCommand(),
+		newLayersWorkerCommand(),
 		newLoadCommand(),
 		newCompareCommand(),
 		newReportCommand(),

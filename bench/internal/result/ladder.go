@@ -16,6 +16,8 @@ type Ladder struct {
 	TotalAllocs float64 `json:"totalAllocs"`
 	// RemainderNanos is TotalNanos less the sum of the layers timed alone.
 	RemainderNanos float64 `json:"remainderNanos"`
+	// NoiseNanos is the gap between two copies of one server on this engine and route.
+	NoiseNanos float64 `json:"noiseNanos,omitempty"`
 	// Layers are in the order in which they are stacked.
 	Layers []Layer `json:"layers"`
 	// Extras are rungs above the example server, such as a guard. They are no

@@ -1,0 +1,158 @@
+package ladder
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/santhosh-tekuri/jsonschema/v6"
+
+	"github.com/lamina-http/lamina/bodyparse"
+	"github.com/lamina-http/lamina/serialize"
+	"github.com/lamina-http/lamina/servers/schemaless"
+	"github.com/lamina-http/lamina/web"
+)
+
+// typedSerializer knows the type at set-up, as in the Fastify and Nest styles.
+func typedSerializer[T any](w *workload, value T) part {
+	return w.encoding("typed serializer", func() (encodeFunc, error) {
+		encoder, err := serialize.Compile[T]()
+		return func(dst []byte) ([]byte, error) { return encoder.Append(dst, &value) }, err
+	})
+}
+
+// dynamicSerializer is handed an any, as in the Express and Hono styles.
+func dynamicSerializer(w *workload, box func() any) part {
+	return w.encoding("dynamic serializer", func() (encodeFunc, error) {
+		encoder, err := serialize.Compile[any]()
+		return func(dst []byte) ([]byte, error) { return encoder.AppendValue(dst, box()) }, err
+	})
+}
+
+func compiledParser[T any](w *workload, name string) part {
+	return w.decoding(name, func() (decodeFunc, error) { return compileParser[T](w) })
+}
+
+func compileParser[T any](w *workload) (decodeFunc, error) {
+	decoder, err := bodyparse.Compile[T]()
+	if err != nil {
+		return nil, err
+	}
+	return decodeInto(w, decoder.Decode)
+}
+
+// decodeInto checks once what decode makes of the body. Its target is cleared
+// and reused, since making room for one is the style's work.
+func decodeInto[T any](w *workload, decode func(io.Reader, *T) error) (decodeFunc, error) {
+	target := new(T)
+	if err := decode(strings.NewReader(w.route.Body), target); err != nil {
+		return nil, err
+	}
+	if again, err := json.Marshal(target); err != nil || !w.route.SameValue(again) {
+		return nil, fmt.Errorf("the body was read as %.200q", again)
+	}
+	return func(body io.Reader) error {
+		var zero T
+		*target = zero
+		return decode(body, target)
+	}, nil
+}
+
+type rivalCodec struct {
+	label string
+	codec func() web.Codec
+}
+
+func rivalCodecs() []rivalCodec {
+	return []rivalCodec{
+		{"goccy/go-json", func() web.Codec { return schemaless.Codec{} }},
+		{"encoding/json", func() web.Codec { return newStandardCodec() }},
+	}
+}
+
+func rivalParsers[T any](w *workload) (peers []peer) {
+	for _, rival := range rivalCodecs() {
+		peers = append(peers, peer{rival.label, w.decoding(rival.label+" decoding", func() (decodeFunc, error) {
+			codec := rival.codec()
+			return decodeInto(w, func(body io.Reader, target *T) error { return codec.Decode(body, target) })
+		})})
+	}
+	return peers
+}
+
+func rivalSerializers(w *workload, value any) (peers []peer) {
+	for _, rival := range rivalCodecs() {
+		peers = append(peers, peer{rival.label, w.encoding(rival.label+" encoding", func() (encodeFunc, error) {
+			codec := rival.codec()
+			return func(dst []byte) ([]byte, error) { return codec.Append(dst, value) }, nil
+		})})
+	}
+	return peers
+}
+
+// standardCodec is encoding/json with a reused buffer, for one goroutine.
+type standardCodec struct {
+	buffer  bytes.Buffer
+	encoder *json.Encoder
+}
+
+func newStandardCodec() *standardCodec {
+	c := new(standardCodec)
+	c.encoder = json.NewEncoder(&c.buffer)
+	c.encoder.SetEscapeHTML(false)
+	return c
+}
+
+func (c *standardCodec) Append(dst []byte, v any) ([]byte, error) {
+	c.buffer.Reset()
+	err := c.encoder.Encode(v)
+	return append(dst, bytes.TrimSuffix(c.buffer.Bytes(), []byte("\n"))...), err
+}
+
+func (c *standardCodec) Decode(r io.Reader, v any) error {
+	c.buffer.Reset()
+	if _, err := c.buffer.ReadFrom(r); err != nil {
+		return err
+	}
+	return json.Unmarshal(c.buffer.Bytes(), v)
+}
+
+// rivalValidator checks the body with a schema library, which needs its own
+// parse of it, and then reads it into a T that has no rules.
+func rivalValidator[T any](w *workload, document string) peer {
+	return peer{"jsonschema/v6", w.decoding("jsonschema + body parser", func() (decodeFunc, error) {
+		rules, err := compileRivalSchema(document)
+		if err != nil {
+			return nil, err
+		}
+		parse, err := compileParser[T](w)
+		var buffer bytes.Buffer
+		return func(body io.Reader) error {
+			buffer.Reset()
+			value, err := jsonschema.UnmarshalJSON(io.TeeReader(body, &buffer))
+			if err != nil {
+				return err
+			}
+			if err := rules.Validate(value); err != nil {
+				return err
+			}
+			return parse(&buffer)
+		}, err
+	})}
+}
+
+func compileRivalSchema(document string) (*jsonschema.Schema, error) {
+	const address = "urn:lamina:body"
+	parsed, err := jsonschema.UnmarshalJSON(strings.NewReader(document))
+	if err != nil {
+		return nil, err
+	}
+	compiler := jsonschema.NewCompiler()
+	compiler.AssertFormat()
+	if err := compiler.AddResource(address, parsed); err != nil {
+		return nil, err
+	}
+	return compiler.Compile(address)
+}

@@ -1,0 +1,65 @@
+package ladder
+
+import (
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/lamina-http/lamina/servers/fastify"
+	"github.com/lamina-http/lamina/servers/nest"
+	"github.com/lamina-http/lamina/web"
+)
+
+// The rungs above Nest's example server.
+const (
+	guardRung       = "guard"
+	interceptorRung = "interceptor"
+	scopedRung      = "request-scoped provider"
+)
+
+func nestExtras() []string { return []string{guardRung, interceptorRung, scopedRung} }
+
+// service has a size, as any real one does: Go allocates nothing for an empty struct.
+type service struct{ name string }
+
+type controller struct{ service *service }
+
+type allowAll struct{}
+
+func (allowAll) CanActivate(nest.ExecutionContext) (bool, error) { return true, nil }
+
+type passThrough struct{}
+
+func (passThrough) Intercept(c nest.ExecutionContext) error { return c.Next() }
+
+// nestSkeleton is Nest on a platform's skeleton, with some of [nestExtras].
+func (w *workload) nestSkeleton(platform string, extras ...string) app {
+	return app{strings.Join(append([]string{"nest-" + platform + " skeleton"}, extras...), " + "), func() (web.Handler, error) {
+		options := []nest.Option{nest.WithStatus(http.StatusOK)}
+		if slices.Contains(extras, guardRung) {
+			options = append(options, nest.UseGuard[allowAll]())
+		}
+		if slices.Contains(extras, interceptorRung) {
+			options = append(options, nest.UseInterceptor[passThrough]())
+		}
+		var scope []nest.ProviderOption
+		if slices.Contains(extras, scopedRung) {
+			scope = append(scope, nest.RequestScoped())
+		}
+		var on nest.Platform = w.leanExpress()
+		if platform == fastifyPlatform {
+			on = fastify.New(fastify.WithCodec(w.codec()))
+		}
+		app, err := nest.New(&nest.Module{
+			Name:      "skeleton",
+			Providers: []nest.Provider{nest.Provide(func() *service { return &service{name: "service"} }, scope...)},
+			Controllers: []nest.Controller{
+				nest.Control("/", func(s *service) *controller { return &controller{s} }, w.inputs.nestRoute(w.route, options...)),
+			},
+		}, on)
+		if err != nil {
+			return nil, err
+		}
+		return app.Build()
+	}}
+}
