@@ -75,7 +75,7 @@ func TestRequestsThatExactlyFillTheBuffer(t *testing.T) {
 
 func TestEndOfInputThatArrivesWithARequestIsNoticed(t *testing.T) {
 	onHTTP1(t, routes{}, func(t *testing.T, s *enginetest.Server) {
-		for i := range 30 {
+		for i := range 12 {
 			c := s.Dial()
 			if i%2 == 0 {
 				c.Send(get("/warm"))

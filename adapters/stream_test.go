@@ -157,7 +157,7 @@ func TestStreamCanAnswerWhileItReads(t *testing.T) {
 	h := routes{"*": func(x *web.Exchange) error {
 		return x.Stream(web.TypeText, func(_ context.Context, w web.StreamWriter) error {
 			for body, piece := x.Body(), make([]byte, 3); ; {
-				if _, err := io.ReadFull(body, piece); err == io.EOF {
+				if _, err := io.ReadFull(body, piece); errors.Is(err, io.EOF) {
 					return nil
 				} else if err = errors.Join(err, flush(w, string(piece))); err != nil {
 					return err

@@ -190,7 +190,7 @@ func (b *rawBody) Read(p []byte) (int, error) {
 		return n - 1, b.fail(tooLarge(limit))
 	case body.read == declared:
 		return n, io.EOF
-	case err == nil, err == io.EOF && declared < 0:
+	case err == nil, err == io.EOF && declared < 0: //nolint:errorlint // only a bare io.EOF is a clean end
 		return n, err
 	}
 	return n, b.fail(readFailure(err))

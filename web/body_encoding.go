@@ -39,7 +39,7 @@ func (b *decodedBody) Read(p []byte) (n int, err error) {
 }
 
 func (b *decodedBody) explain(err error) error {
-	if err == io.EOF || errors.Is(err, ErrEnded) {
+	if err == io.EOF || errors.Is(err, ErrEnded) { //nolint:errorlint // only a bare io.EOF is a clean end
 		return err
 	}
 	if known, ok := errors.AsType[*Error](err); ok {

@@ -160,7 +160,7 @@ type PanicError struct {
 // Error describes the panic's value.
 func (e *PanicError) Error() string { return fmt.Sprint("panic: ", e.Value) }
 
-// Recover, when deferred, turns a panic into a [*PanicError] in *err.
+// Recover turns a panic into a [*PanicError] in *err. It must be deferred.
 func Recover(err *error) {
 	if value := recover(); value != nil {
 		*err = &PanicError{Value: value, Stack: debug.Stack()}

@@ -93,7 +93,7 @@ func (c *conn) ReadBody(p []byte) (n int, err error) {
 	}
 	if left > 0 {
 		b.unread.Store(left - int64(n))
-	} else if err == io.EOF {
+	} else if err == io.EOF { //nolint:errorlint // only a bare io.EOF is a clean end
 		b.unread.Store(0)
 	}
 	return n, err

@@ -62,7 +62,7 @@ func (c *conn) enter(state fasthttp.ConnState) {
 	}
 }
 
-// Close may be called more than once.
+// Close closes the link, if there is one. It may be called more than once.
 func (c *conn) Close() error {
 	c.returnBuffer()
 	if c.link != nil {
@@ -75,7 +75,7 @@ func (l *link) close() {
 	if l.cancel != nil {
 		l.cancel()
 	}
-	_ = l.wire.Close() // nobody is left to tell
+	_ = l.Close() // nobody is left to tell
 }
 
 func (c *conn) Read(p []byte) (int, error) {

@@ -103,14 +103,20 @@ func (e *engine) ServeConn(tracked *server.Conn) {
 	if e.pollers.adopt(tracked) {
 		return
 	}
-	l := &link{wire: tracked, tracked: tracked}
+	// One allocation keeps the two side by side in the cache.
+	own := &struct {
+		conn conn
+		link link
+	}{link: link{wire: tracked, tracked: tracked}}
+	l := &own.link
 	if secure, ok := tracked.ListenerTLS(); ok {
 		l.secure = secure
 	} else if e.tls != nil {
 		l.secure = tls.Server(tracked, e.tls)
 		l.wire = l.secure
 	}
-	e.serve(&conn{link: l, server: e.server})
+	own.conn.link, own.conn.server = l, e.server
+	e.serve(&own.conn)
 }
 
 func (e *engine) serve(c *conn) {

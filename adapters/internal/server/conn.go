@@ -6,7 +6,6 @@ import (
 	"net"
 	"os"
 	"sync/atomic"
-	"time"
 )
 
 // Conn is an accepted connection under the server's timeouts. It lies below TLS,
@@ -21,6 +20,7 @@ type Conn struct {
 
 	readsStopped, writesStopped atomic.Bool
 	readDeadline, writeDeadline atomic.Bool // whether one is set
+	interrupted                 atomic.Bool // the read deadline is long past
 	multiplexed                 atomic.Bool
 	settled                     atomic.Bool // closing cannot lose a reply
 	closed                      atomic.Bool
@@ -71,17 +71,17 @@ func (c *Conn) Read(p []byte) (n int, err error) {
 	if c.readsStopped.Load() {
 		return 0, c.timeout("read")
 	}
-	if phaseOf(c.state.Load()) == phaseBody {
-		c.reads.Add(1)
-		n, err = c.Conn.Read(p)
-		c.reads.Add(1)
+	c.reads.Add(1)
+	if c.interrupted.Load() {
+		err = os.ErrDeadlineExceeded
 	} else {
 		n, err = c.Conn.Read(p)
 	}
+	c.reads.Add(1)
 	if n > 0 && !c.multiplexed.Load() && !c.AwaitHead() {
 		return 0, c.timeout("read")
 	}
-	if err == io.EOF {
+	if err == io.EOF { //nolint:errorlint // only a bare io.EOF is a clean end
 		c.Settle()
 	}
 	return n, err
@@ -108,63 +108,4 @@ func (c *Conn) Write(p []byte) (written int, err error) {
 
 func (c *Conn) timeout(op string) error {
 	return &net.OpError{Op: op, Net: "tcp", Source: c.LocalAddr(), Addr: c.RemoteAddr(), Err: os.ErrDeadlineExceeded}
-}
-
-func longAgo() time.Time { return time.Unix(1, 0) }
-
-// StopReading makes a blocked read, and every later one, time out.
-func (c *Conn) StopReading() {
-	if !c.readsStopped.Swap(true) {
-		_ = c.Conn.SetReadDeadline(longAgo()) // fails only once closed
-	}
-}
-
-// ReadsStopped reports whether a read has timed out or StopReading was called.
-func (c *Conn) ReadsStopped() bool { return c.readsStopped.Load() }
-
-func (c *Conn) stopWriting() {
-	if !c.writesStopped.Swap(true) {
-		_ = c.Conn.SetWriteDeadline(longAgo()) // fails only once closed
-	}
-}
-
-// SetDeadline sets both deadlines.
-func (c *Conn) SetDeadline(t time.Time) error {
-	if err := c.SetReadDeadline(t); err != nil {
-		return err
-	}
-	return c.SetWriteDeadline(t)
-}
-
-// SetReadDeadline cannot undo StopReading. It skips clearing a deadline that is
-// not set, which net/http asks for several times a request.
-func (c *Conn) SetReadDeadline(t time.Time) error {
-	if !changes(&c.readDeadline, t) {
-		return nil
-	}
-	err := c.Conn.SetReadDeadline(t)
-	if c.readsStopped.Load() {
-		return c.Conn.SetReadDeadline(longAgo())
-	}
-	return err
-}
-
-// SetWriteDeadline is like SetReadDeadline.
-func (c *Conn) SetWriteDeadline(t time.Time) error {
-	if !changes(&c.writeDeadline, t) {
-		return nil
-	}
-	err := c.Conn.SetWriteDeadline(t)
-	if c.writesStopped.Load() {
-		return c.Conn.SetWriteDeadline(longAgo())
-	}
-	return err
-}
-
-func changes(isSet *atomic.Bool, deadline time.Time) bool {
-	if deadline.IsZero() && !isSet.Load() {
-		return false
-	}
-	isSet.Store(!deadline.IsZero())
-	return true
 }

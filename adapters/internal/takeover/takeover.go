@@ -10,8 +10,6 @@ import (
 	"strings"
 	"sync"
 
-	"golang.org/x/net/http/httpguts"
-
 	"github.com/lamina-http/lamina/web"
 )
 
@@ -120,7 +118,7 @@ func (w *writer) fixHead(status int) {
 				}
 			case key == "Connection":
 				w.head.Close = w.head.Close || strings.EqualFold(value, "close")
-			case key == "Transfer-Encoding", key == "Trailer", !httpguts.ValidHeaderFieldName(name):
+			case key == "Transfer-Encoding", key == "Trailer", !isToken(name):
 			case key == "Content-Type" && status == http.StatusNotModified:
 			default:
 				w.head.Header = append(w.head.Header, web.Field{Name: name, Value: lineBreaks().Replace(value)})
@@ -128,6 +126,12 @@ func (w *writer) fixHead(status int) {
 		}
 	}
 	slices.SortStableFunc(w.head.Header, func(a, b web.Field) int { return strings.Compare(a.Name, b.Name) })
+}
+
+func isToken(name string) bool {
+	return name != "" && !strings.ContainsFunc(name, func(r rune) bool {
+		return r <= ' ' || r > '~' || strings.ContainsRune(`"(),/:;<=>?@[\]{}`, r)
+	})
 }
 
 func allowsBody(status int) bool {
