@@ -47,6 +47,7 @@ func Load(ctx context.Context, s LoadSettings, out, log io.Writer) error {
 		return err
 	}
 	defer generator.Close()
+	load.MakeRoom(min(s.Threads, s.Connections))
 
 	stopShowing := showProgress(log, s)
 	plan, m, err := warmAndMeasure(ctx, generator, s)

@@ -36,7 +36,7 @@ func commandLine(cmd *cobra.Command) string {
 	cmd.Flags().Visit(func(flag *pflag.Flag) {
 		value := flag.Value.String()
 		if list, ok := flag.Value.(pflag.SliceValue); ok {
-			value = strings.Join(list.GetSlice(), ",")
+			value = strings.ReplaceAll(strings.Join(list.GetSlice(), ","), ".000000", "") // pflag pads floats.
 		}
 		switch {
 		case flag.Name == "json":

@@ -17,6 +17,7 @@ import (
 	"os/signal"
 	"time"
 
+	"github.com/lamina-http/lamina/bench/internal/load"
 	"github.com/lamina-http/lamina/bench/internal/proc"
 	"github.com/lamina-http/lamina/bench/internal/stats"
 	"github.com/lamina-http/lamina/bench/internal/table"
@@ -59,6 +60,7 @@ func check(ctx context.Context, rounds int, duration time.Duration) error {
 	if len(cpus) < 2 {
 		return errors.New("this needs Linux and two cores")
 	}
+	load.MakeRoom(1)
 	if err := proc.PinSelf(cpus[:1]); err != nil {
 		return err
 	}

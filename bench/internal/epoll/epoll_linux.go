@@ -11,6 +11,12 @@ import (
 // Poller is a level-triggered epoll set. Each descriptor has a number of the
 // caller's choice, which events carry in their Fd field.
 type Poller struct {
+	// Exclusive makes Wait keep its slot in Go's scheduler. Otherwise the runtime's
+	// monitor takes the slot back at each wait, which costs a busy loop up to a
+	// sixth of its CPU. Other goroutines then need another slot, or get a turn only
+	// every 10 ms.
+	Exclusive bool
+
 	fd     int
 	events [512]unix.EpollEvent
 }
@@ -45,14 +51,21 @@ func (p *Poller) control(op, fd, id int, events uint32) error {
 // Wait returns the ready descriptors, or none after the timeout or a signal.
 // The slice is valid until the next call.
 func (p *Poller) Wait(timeout time.Duration) ([]unix.EpollEvent, error) {
-	n, err := unix.EpollWait(p.fd, p.events[:], int((timeout+time.Millisecond-1)/time.Millisecond))
-	if err == unix.EINTR {
+	millis := uintptr((timeout + time.Millisecond - 1) / time.Millisecond)
+	var n uintptr
+	var errno unix.Errno
+	if p.Exclusive {
+		n, _, errno = unix.RawSyscall6(unix.SYS_EPOLL_PWAIT, uintptr(p.fd), uintptr(unsafe.Pointer(&p.events)), uintptr(len(p.events)), millis, 0, 0)
+	} else {
+		n, _, errno = unix.Syscall6(unix.SYS_EPOLL_PWAIT, uintptr(p.fd), uintptr(unsafe.Pointer(&p.events)), uintptr(len(p.events)), millis, 0, 0)
+	}
+	switch errno {
+	case 0:
+		return p.events[:n], nil
+	case unix.EINTR:
 		return nil, nil
 	}
-	if err != nil {
-		return nil, os.NewSyscallError("epoll_wait", err)
-	}
-	return p.events[:n], nil
+	return nil, os.NewSyscallError("epoll_pwait", errno)
 }
 
 // Close releases the set.

@@ -24,6 +24,7 @@ func Serve(ctx context.Context, listener *net.TCPListener) error {
 		return err
 	}
 	defer poller.Close()
+	poller.Exclusive = true // Nothing else runs in the floor's process.
 	s := &server{poller: poller, replies: newCanned(), buffer: make([]byte, maxRequestBytes), conns: map[int]*conn{}}
 	controlErr := raw.Control(func(fd uintptr) { err = s.loop(ctx, int(fd)) })
 	for fd := range s.conns {

@@ -3,6 +3,8 @@ package load
 import (
 	"context"
 	"os"
+	"runtime"
+	"sync/atomic"
 	"time"
 
 	"golang.org/x/sys/unix"
@@ -16,6 +18,9 @@ const (
 	tick    = retryPause
 	timerID = -1
 )
+
+// runningLoops lets loops keep their scheduler slots as long as one is left over.
+var runningLoops atomic.Int32
 
 // An epollDriver serves its connections from one loop. A connection is either
 // busy with a request, in the ready queue, resting after a failure, or done.
@@ -63,6 +68,8 @@ func newEpollDriver(t *target, connections int) (driver, error) {
 }
 
 func (d *epollDriver) run(ctx context.Context, s schedule, t *tally) error {
+	d.poller.Exclusive = int(runningLoops.Add(1)) < runtime.GOMAXPROCS(0)
+	defer runningLoops.Add(-1)
 	if err := d.begin(s, t); err != nil {
 		return err
 	}

@@ -15,6 +15,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"runtime"
 	"sync"
 	"time"
 )
@@ -113,6 +114,10 @@ func New(ctx context.Context, config Config) (*Generator, error) {
 	}
 	return g, nil
 }
+
+// MakeRoom gives Go's scheduler a slot for each of so many epoll loops and some
+// to spare, even on one core. Loops cost less CPU that way. It changes GOMAXPROCS.
+func MakeRoom(loops int) { runtime.GOMAXPROCS(max(runtime.GOMAXPROCS(0), loops+2)) }
 
 // Run makes one run. Failed requests are in the report, not in the error. If
 // ctx ends first, Run returns what it has measured along with ctx's cause.

@@ -4,6 +4,7 @@ import (
 	"runtime"
 	"slices"
 
+	"github.com/lamina-http/lamina/bench/internal/load"
 	"github.com/lamina-http/lamina/bench/internal/proc"
 )
 
@@ -54,8 +55,7 @@ func (c cores) claim() error {
 	if len(c.all) == 0 {
 		return nil
 	}
-	// Each epoll loop of two generators needs a scheduler slot of its own.
-	runtime.GOMAXPROCS(2*c.threads() + 2)
+	load.MakeRoom(2 * c.threads()) // A ratio has two generators.
 	return proc.PinSelf(c.generator)
 }
 
