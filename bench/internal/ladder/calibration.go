@@ -6,18 +6,26 @@ import "github.com/lamina-http/lamina/web"
 // in a request as in a loop.
 type burner struct{ state uint64 }
 
-// burnSteps of six dependent instructions take about a microsecond at 3 GHz.
-const burnSteps = 500
-
+// burn runs 3,000 dependent instructions: about a microsecond. They are unrolled,
+// since a long loop would wipe the branch history and so slow what comes after it.
+//
 //go:noinline
 func (b *burner) burn() {
 	x := b.state | 1
-	for range burnSteps {
-		x ^= x << 13
-		x ^= x >> 7
-		x ^= x << 17
+	for range 20 {
+		x = mix(mix(mix(mix(mix(x)))))
+		x = mix(mix(mix(mix(mix(x)))))
+		x = mix(mix(mix(mix(mix(x)))))
+		x = mix(mix(mix(mix(mix(x)))))
+		x = mix(mix(mix(mix(mix(x)))))
 	}
 	b.state = x
+}
+
+func mix(x uint64) uint64 {
+	x ^= x << 13
+	x ^= x >> 7
+	return x ^ x<<17
 }
 
 // knownCost is the calibration's work by itself.
@@ -28,19 +36,23 @@ func knownCost() part {
 	}}
 }
 
-// withKnownCost puts that work in a middleware around a.
-func (r *rig) withKnownCost(a app) app {
-	return app{a.name + " + known cost", func() (web.Handler, error) {
-		h, err := r.handler(a)
-		if err != nil {
-			return nil, err
-		}
-		b := new(burner)
-		return web.Chain(h, func(next web.Handler) web.Handler {
-			return web.HandlerFunc(func(x *web.Exchange) error {
-				b.burn()
-				return next.Serve(x)
-			})
-		}), nil
-	}}
+// burning is that work as a middleware.
+func burning(next web.Handler) web.Handler {
+	b := new(burner)
+	return web.HandlerFunc(func(x *web.Exchange) error {
+		b.burn()
+		return next.Serve(x)
+	})
+}
+
+// calibrate finds the known cost as it would a layer's: by the difference that it
+// makes to a whole server.
+func (r *rig) calibrate(engine string, server app) calibrationDesign {
+	chained := func(name string, middleware ...web.Middleware) formula {
+		return r.on(engine, app{server.name + " in " + name, func() (web.Handler, error) {
+			h, err := r.handler(server)
+			return web.Chain(h, middleware...), err
+		}})
+	}
+	return calibrationDesign{injected: r.alone(knownCost()), measured: chained("a known cost", burning).minus(chained("an empty chain"))}
 }

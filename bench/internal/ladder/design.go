@@ -73,10 +73,7 @@ func (r *rig) design() design {
 		}
 		server := r.example(r.Styles[0], false)
 		d.gaps[engine] = r.on(engine, twin(server)).minus(r.on(engine, server))
-		d.calibrations = append(d.calibrations, calibrationDesign{
-			injected: r.alone(knownCost()),
-			measured: r.on(engine, r.withKnownCost(server)).minus(r.on(engine, server)),
-		})
+		d.calibrations = append(d.calibrations, r.calibrate(engine, server))
 	}
 	platform := strings.TrimPrefix(r.Styles[0], "nest-")
 	skeleton, find := r.skeleton(platform), r.tree(platform, r.table)

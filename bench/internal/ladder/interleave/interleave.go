@@ -8,10 +8,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"runtime"
-	"slices"
 	"time"
-
-	"github.com/lamina-http/lamina/bench/internal/stats"
 )
 
 // Subject is an operation to time.
@@ -30,7 +27,7 @@ type Cost struct {
 
 const (
 	// A slice is short enough that the scheduler seldom interrupts it.
-	shortestSlice = 250 * time.Microsecond
+	shortestSlice = 200 * time.Microsecond
 	fewestPasses  = 5
 )
 
@@ -51,24 +48,21 @@ func Measure(ctx context.Context, subjects []Subject, budget time.Duration) ([]C
 		}
 	}
 	garbage.restart()
-	order := slices.Clone(turns)
+	var timeline []sample
 	for pass := 0; pass < fewestPasses || time.Now().Before(end); pass++ {
 		if err := context.Cause(ctx); err != nil {
 			return nil, err
 		}
-		rand.Shuffle(len(order), func(a, b int) { order[a], order[b] = order[b], order[a] })
-		for _, t := range order {
-			if err := t.take(garbage); err != nil {
-				return nil, fmt.Errorf("%s: %w", t.Name, err)
+		for _, i := range rand.Perm(len(turns)) {
+			nanos, err := turns[i].take(garbage)
+			if err != nil {
+				return nil, fmt.Errorf("%s: %w", turns[i].Name, err)
 			}
+			timeline = append(timeline, sample{i, nanos})
 		}
 	}
 
-	samples := make([][]float64, len(turns))
-	for i, t := range turns {
-		samples[i] = t.samples
-	}
-	nanos, perByte := steady(samples), garbage.nanosPerByte()
+	nanos, perByte := steady(timeline, len(turns)), garbage.nanosPerByte()
 	costs := make([]Cost, len(turns))
 	for i, t := range turns {
 		costs[i] = Cost{Nanos: nanos[i] + perByte*t.bytes, Allocs: t.allocs}
@@ -82,7 +76,6 @@ type turn struct {
 	clock         clock
 	count         int // operations in a slice
 	allocs, bytes float64
-	samples       []float64 // nanoseconds per operation, one for each pass
 }
 
 // prepare warms the subject up, sizes its slice and counts its allocations.
@@ -111,16 +104,16 @@ func (t *turn) prepare(slice time.Duration, garbage *collector) error {
 	return err
 }
 
-func (t *turn) take(garbage *collector) error {
+// take runs one slice and returns the time of one operation.
+func (t *turn) take(garbage *collector) (nanos float64, err error) {
 	// The untimed start refills the caches, and the pools that a collection emptied.
-	warmUp := max(2, t.count/8)
+	warmUp := max(3, t.count/6)
 	if err := t.Run(warmUp); err != nil {
-		return err
+		return 0, err
 	}
 	took, err := t.clock.time(t.Run, t.count)
-	t.samples = append(t.samples, float64(took)/float64(t.count))
 	garbage.add(t.bytes * float64(warmUp+t.count))
-	return err
+	return float64(took) / float64(t.count), err
 }
 
 // Allocations returns the count and the bytes that one of n operations allocates,
@@ -138,28 +131,4 @@ func Allocations(run func(n int) error, n int) (count, bytes float64, err error)
 		}
 	}
 	return count, bytes, nil
-}
-
-// steady returns the median of each subject's samples, after dividing out how
-// slow the machine was during each pass, as all subjects together show it.
-func steady(samples [][]float64) []float64 {
-	usual := stats.Collect(samples, stats.Median)
-	if len(samples) == 0 {
-		return usual
-	}
-	slowness := make([]float64, len(samples[0]))
-	ratios := make([]float64, len(samples))
-	for pass := range slowness {
-		for i := range samples {
-			ratios[i] = samples[i][pass] / usual[i]
-		}
-		slowness[pass] = stats.Median(ratios)
-	}
-	return stats.Collect(samples, func(own []float64) float64 {
-		corrected := make([]float64, len(own))
-		for pass, nanos := range own {
-			corrected[pass] = nanos / slowness[pass]
-		}
-		return stats.Median(corrected)
-	})
 }
