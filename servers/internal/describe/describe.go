@@ -38,6 +38,8 @@ type Route struct {
 	// Status and Output are the handler's usual reply. Output may be nil for none.
 	Status int
 	Output reflect.Type
+	// ContentType, if set, is that of the usual reply.
+	ContentType string
 	// Responses holds the schemas declared for "200", "2xx" or "default". They
 	// take the place of Output and Error for the statuses that they cover.
 	Responses map[string]*schema.Schema

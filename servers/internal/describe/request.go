@@ -87,8 +87,8 @@ func bodyContent(body *bind.Body, custom []string) openapi.Content {
 			content[mediaType] = s
 		}
 	}
-	offer("application/json", bodyparse.KindJSON, !files)
-	offer("text/plain", bodyparse.KindText, declares(schema.TypeString))
+	offer(typeJSON, bodyparse.KindJSON, !files)
+	offer(typeText, bodyparse.KindText, declares(schema.TypeString))
 	offer("application/x-www-form-urlencoded", bodyparse.KindForm, declares(schema.TypeObject) && !files)
 	offer("multipart/form-data", bodyparse.KindMultipart, declares(schema.TypeObject))
 	for _, mediaType := range custom {

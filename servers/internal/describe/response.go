@@ -5,13 +5,18 @@ import (
 	"net/http"
 	"reflect"
 	"strconv"
+	"strings"
 
+	"github.com/lamina-http/lamina/bodyparse"
 	"github.com/lamina-http/lamina/schema"
 	"github.com/lamina-http/lamina/servers/internal/bind"
 	"github.com/lamina-http/lamina/servers/openapi"
 )
 
-const typeJSON = "application/json"
+const (
+	typeJSON = "application/json"
+	typeText = "text/plain"
+)
 
 // outputs holds the content that each type of reply is written as.
 type outputs map[reflect.Type]openapi.Content
@@ -21,7 +26,7 @@ func (o outputs) content(t reflect.Type) (openapi.Content, error) {
 	case nil, reflect.TypeFor[struct{}]():
 		return nil, nil
 	case reflect.TypeFor[string]():
-		return openapi.Content{"text/plain": {Types: schema.TypeString}}, nil
+		return openapi.Content{typeText: {Types: schema.TypeString}}, nil
 	case reflect.TypeFor[[]byte]():
 		return openapi.Content{"application/octet-stream": nil}, nil
 	}
@@ -58,7 +63,17 @@ func (r *Route) responses(outputs outputs) (map[string]openapi.Content, error) {
 			return nil, err
 		}
 	}
-	responses[strconv.Itoa(status)] = usual
+	if mediaType, _, _ := strings.Cut(r.ContentType, ";"); mediaType != "" {
+		s := cmp.Or(usual[typeJSON], usual[typeText])
+		if bodyparse.MediaKind(mediaType) == bodyparse.KindJSON {
+			s = cmp.Or(r.declared(status), usual[typeJSON])
+		}
+		usual = openapi.Content{mediaType: s}
+	}
+	// A handler that sets its own status may never send 200, whose type would then be private.
+	if r.Status != 0 || r.declared(status) != nil || !r.declaresSuccess() {
+		responses[strconv.Itoa(status)] = usual
+	}
 	for _, bodiless := range []string{"204", "205", "304"} {
 		if _, listed := responses[bodiless]; listed {
 			responses[bodiless] = nil
@@ -71,6 +86,15 @@ func (r *Route) responses(outputs outputs) (map[string]openapi.Content, error) {
 func (r *Route) declared(status int) *schema.Schema {
 	code := strconv.Itoa(status)
 	return cmp.Or(r.Responses[code], r.Responses[code[:1]+"xx"], r.Responses["default"])
+}
+
+func (r *Route) declaresSuccess() bool {
+	for status := range r.Responses {
+		if status[0] == '2' {
+			return true
+		}
+	}
+	return false
 }
 
 // refusals returns the statuses with which a request can fail before its handler.

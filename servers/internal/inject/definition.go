@@ -32,7 +32,8 @@ type Definition struct {
 
 	needs []reflect.Type
 	make  func(args []reflect.Value) (reflect.Value, error)
-	alias bool
+	alias bool // its value is that of its one dependency
+	use   bool // an alias that stands for a consumer, and provides nothing
 }
 
 // Module is a set of definitions with a boundary.
@@ -52,8 +53,12 @@ func Constructor(constructor any) Definition {
 		return d
 	}
 	t, errorType := f.Type(), reflect.TypeFor[error]()
-	if t.IsVariadic() || t.NumOut() == 0 || t.NumOut() > 2 || t.Out(0) == errorType || t.NumOut() == 2 && t.Out(1) != errorType {
-		d.Mistake = fmt.Errorf("the constructor %s must take a fixed list of providers and return T or (T, error)", t)
+	if t.IsVariadic() {
+		d.Mistake = fmt.Errorf("the constructor %s is variadic; wrap it in a function that takes only providers", t)
+		return d
+	}
+	if t.NumOut() == 0 || t.NumOut() > 2 || t.Out(0) == errorType || t.NumOut() == 2 && t.Out(1) != errorType {
+		d.Mistake = fmt.Errorf("the constructor %s has the wrong results; return T or (T, error)", t)
 		return d
 	}
 	d.Type = t.Out(0)
@@ -79,10 +84,11 @@ func Value(v reflect.Value) Definition {
 // Alias defines an interface as whatever provides its implementation. It is
 // transient, so that the implementation's own scope decides.
 func Alias(iface, implementation reflect.Type) Definition {
-	d := Definition{Type: iface, Scope: Transient, Site: setup.Here(), needs: []reflect.Type{implementation}, alias: true}
+	d := Definition{Type: iface, Scope: Transient, Site: setup.Here(), needs: []reflect.Type{implementation}, make: passOn, alias: true}
 	if iface.Kind() != reflect.Interface || !implementation.Implements(iface) {
 		d.Mistake = fmt.Errorf("%s cannot stand for %s; bind an interface to a type that implements it", implementation, iface)
 	}
-	d.make = func(args []reflect.Value) (reflect.Value, error) { return args[0], nil }
 	return d
 }
+
+func passOn(args []reflect.Value) (reflect.Value, error) { return args[0], nil }

@@ -1,7 +1,6 @@
 package inject
 
 import (
-	"fmt"
 	"reflect"
 	"slices"
 	"strings"
@@ -13,8 +12,10 @@ import (
 // Node is a definition in its module, joined to what it needs.
 type Node struct {
 	Definition
+	graph        *Graph
 	module       *Module
 	dependencies []*Node
+	consumer     *Node // the first that needed it, for errors
 	linked       bool
 	// perRequest is true for request scope, which spreads to every consumer.
 	perRequest bool
@@ -27,12 +28,12 @@ func (n *Node) PerRequest() bool { return n.perRequest }
 // Graph holds the providers of an app.
 type Graph struct {
 	mistakes *setup.Errors
-	modules  []*Module // imports before importers
+	globals  []*Module
 	own      map[*Module]map[reflect.Type]*Node
 	byType   map[reflect.Type][]*Node
-	nodes    []*Node
+	nodes    []*Node // those of imports before those of importers
 	exchange *Node
-	created  []any
+	created  instanceSet
 }
 
 // NewGraph joins the providers of root and of all that it imports, and records
@@ -42,8 +43,11 @@ func NewGraph(root *Module, overrides []Definition, mistakes *setup.Errors) *Gra
 	g.exchange = &Node{Definition: Definition{Type: reflect.TypeFor[*web.Exchange]()}, linked: true, perRequest: true}
 	g.collect(root)
 	for _, override := range overrides {
-		if g.sound(override) && len(g.byType[override.Type]) == 0 {
-			mistakes.Addf(override.Site, "no module provides %s, so there is nothing to override; name the provided type exactly", override.Type)
+		if !g.sound(override) {
+			continue
+		}
+		if !g.Provides(override.Type) {
+			mistakes.Addf(override.Site, "no module provides %s, so there is nothing to override; name the provided type exactly, as in nest.Value[Store](fake)", override.Type)
 		}
 		for _, n := range g.byType[override.Type] {
 			override.Exported = n.Exported
@@ -69,7 +73,9 @@ func (g *Graph) collect(m *Module) {
 	for _, imported := range slices.Concat(m.Imports, m.ReExports) {
 		g.collect(imported)
 	}
-	g.modules = append(g.modules, m)
+	if m.Global {
+		g.globals = append(g.globals, m)
+	}
 	for _, d := range m.Definitions {
 		if !g.sound(d) {
 			continue
@@ -78,10 +84,16 @@ func (g *Graph) collect(m *Module) {
 			g.mistakes.Addf(d.Site, "module %s already provides %s at %s; remove one, or give one a type of its own", m.Name, d.Type, rival.Site)
 			continue
 		}
-		n := &Node{Definition: d, module: m}
+		n := &Node{Definition: d, graph: g, module: m}
 		own[d.Type], g.byType[d.Type], g.nodes = n, append(g.byType[d.Type], n), append(g.nodes, n)
 	}
 }
+
+// Nodes returns the providers and consumers.
+func (g *Graph) Nodes() []*Node { return g.nodes }
+
+// Borrows reports whether the node's value is another node's.
+func (n *Node) Borrows() bool { return n.alias }
 
 // Provides reports whether any module provides t.
 func (g *Graph) Provides(t reflect.Type) bool { return len(g.byType[t]) > 0 }
@@ -92,7 +104,7 @@ func (g *Graph) Add(m *Module, d Definition) *Node {
 	if !g.sound(d) {
 		return nil
 	}
-	n := &Node{Definition: d, module: m}
+	n := &Node{Definition: d, graph: g, module: m}
 	g.nodes = append(g.nodes, n)
 	g.link(n, nil)
 	return n
@@ -100,8 +112,7 @@ func (g *Graph) Add(m *Module, d Definition) *Node {
 
 // Use joins a consumer of the provider of t, as module m sees it.
 func (g *Graph) Use(m *Module, t reflect.Type, site setup.Site) *Node {
-	return g.Add(m, Definition{Type: t, Site: site, needs: []reflect.Type{t}, alias: true,
-		make: func(args []reflect.Value) (reflect.Value, error) { return args[0], nil }})
+	return g.Add(m, Definition{Type: t, Site: site, needs: []reflect.Type{t}, make: passOn, alias: true, use: true})
 }
 
 // Link joins the providers that no consumer has needed yet.
@@ -120,6 +131,9 @@ func (g *Graph) link(n *Node, chain []*Node) {
 	if n.linked {
 		return
 	}
+	if len(chain) > 0 {
+		n.consumer = chain[len(chain)-1]
+	}
 	chain = append(chain, n)
 	n.perRequest = n.Scope == Request
 	for _, t := range n.needs {
@@ -137,9 +151,8 @@ func (g *Graph) link(n *Node, chain []*Node) {
 
 func describe(chain []*Node, last reflect.Type) string {
 	var names []string
-	for i, n := range chain {
-		// A consumer made by Use has the type that it needs.
-		if i > 0 || !n.alias || n.needs[0] != n.Type {
+	for _, n := range chain {
+		if !n.use {
 			names = append(names, n.Type.String())
 		}
 	}
@@ -147,44 +160,4 @@ func describe(chain []*Node, last reflect.Type) string {
 		names = append(names, last.String())
 	}
 	return strings.Join(names, " -> ")
-}
-
-// find returns the provider of t that m sees, or says why there is none.
-func (g *Graph) find(m *Module, t reflect.Type) (found *Node, advice string) {
-	if n := g.own[m][t]; n != nil {
-		return n, ""
-	}
-	if t == g.exchange.Type {
-		return g.exchange, ""
-	}
-	visible := g.exportedBy(slices.Concat(m.Imports, m.ReExports), t)
-	if len(visible) == 0 {
-		visible = g.exportedBy(slices.DeleteFunc(slices.Clone(g.modules), func(m *Module) bool { return !m.Global }), t)
-	}
-	switch others := g.byType[t]; {
-	case len(visible) == 1:
-		return visible[0], ""
-	case len(visible) > 1:
-		return nil, fmt.Sprintf("module %s gets it from both %s and %s; import only one", m.Name, visible[0].module.Name, visible[1].module.Name)
-	case len(others) == 0:
-		return nil, fmt.Sprintf("no module provides it; add a provider to module %s, or import a module that exports one", m.Name)
-	case !others[0].Exported:
-		return nil, fmt.Sprintf("module %s provides it but does not export it; add nest.Exported() at %s", others[0].module.Name, others[0].Site)
-	default:
-		return nil, fmt.Sprintf("module %s exports it; add that to the Imports of module %s", others[0].module.Name, m.Name)
-	}
-}
-
-func (g *Graph) exportedBy(modules []*Module, t reflect.Type) (nodes []*Node) {
-	seen := map[*Module]bool{}
-	for i := 0; i < len(modules); i++ {
-		if m := modules[i]; !seen[m] {
-			seen[m] = true
-			modules = append(modules, m.ReExports...)
-			if n := g.own[m][t]; n != nil && n.Exported {
-				nodes = append(nodes, n)
-			}
-		}
-	}
-	return nodes
 }

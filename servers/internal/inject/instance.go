@@ -4,22 +4,19 @@ import (
 	"fmt"
 	"reflect"
 	"slices"
-	"sync"
-
-	"github.com/lamina-http/lamina/web"
 )
 
 // Instantiate makes every value that does not wait for a request, and returns
-// them, each after what it needs. The graph must be free of mistakes.
+// those that are not nil, each after what it needs. The graph must be free of mistakes.
 func (g *Graph) Instantiate() ([]any, error) {
 	for _, n := range g.nodes {
 		if !n.perRequest && n.Scope != Transient {
 			if _, err := g.make(n); err != nil {
-				return g.created, err
+				return nil, err
 			}
 		}
 	}
-	return g.created, nil
+	return g.created.list, nil
 }
 
 func (g *Graph) make(n *Node) (reflect.Value, error) {
@@ -33,9 +30,8 @@ func (g *Graph) make(n *Node) (reflect.Value, error) {
 	if n.Scope != Transient {
 		n.instance = v
 	}
-	// One pointer may be provided under two types, and must not start twice.
-	if made := v.Interface(); !n.alias && (reflect.ValueOf(made).Kind() != reflect.Pointer || !slices.Contains(g.created, made)) {
-		g.created = append(g.created, made)
+	if !n.alias {
+		g.created.add(v.Interface())
 	}
 	return v, nil
 }
@@ -48,9 +44,19 @@ func (n *Node) construct(resolve func(*Node) (reflect.Value, error)) (v reflect.
 		}
 	}
 	if v, err = n.make(args); err != nil {
-		return v, fmt.Errorf("%s: making %s: %w", n.Site, n.Type, err)
+		return v, fmt.Errorf("%s: making %s: %w", n.Site, describe(n.chain(), nil), err)
 	}
 	return v, nil
+}
+
+// chain returns a chain of consumers that ends in n.
+func (n *Node) chain() []*Node {
+	var chain []*Node
+	for ; n != nil; n = n.consumer {
+		chain = append(chain, n)
+	}
+	slices.Reverse(chain)
+	return chain
 }
 
 // Instance returns the value of a node that is not made for each request.
@@ -60,7 +66,7 @@ func (n *Node) Instance() any { return n.instance.Interface() }
 func (g *Graph) Singleton(t reflect.Type) (any, error) {
 	var found []*Node
 	for _, n := range g.nodes {
-		if n.Type == t && (!n.alias || n.needs[0] != t) {
+		if n.Type == t && !n.use {
 			found = append(found, n)
 		}
 	}
@@ -68,7 +74,7 @@ func (g *Graph) Singleton(t reflect.Type) (any, error) {
 		return nil, fmt.Errorf("the app has %d providers of %s, not one", len(found), t)
 	}
 	n := found[0]
-	for n.alias {
+	for n.alias && !n.instance.IsValid() && n.Scope != Request {
 		n = n.dependencies[0]
 	}
 	if !n.instance.IsValid() {
@@ -77,53 +83,34 @@ func (g *Graph) Singleton(t reflect.Type) (any, error) {
 	return n.Instance(), nil
 }
 
-// requestScope holds the values made for one request.
-type requestScope struct {
-	mu        sync.Mutex
-	x         *web.Exchange
-	instances map[*Node]reflect.Value
+// IsNil reports whether an instance is nil or a nil pointer.
+func IsNil(instance any) bool {
+	v := reflect.ValueOf(instance)
+	return !v.IsValid() || v.Kind() == reflect.Pointer && v.IsNil()
 }
 
-var scopeKey = web.NewKey[*requestScope]("request scope")
-
-// RequestEnder is a value made for one request that wants to know of its end.
-type RequestEnder interface{ OnRequestEnd() }
-
-// For returns the value of a node for a request.
-func (n *Node) For(x *web.Exchange) (any, error) {
-	scope, found := scopeKey.Get(x)
-	if !found {
-		scope = &requestScope{x: x, instances: map[*Node]reflect.Value{}}
-		scopeKey.Set(x, scope)
-	}
-	scope.mu.Lock()
-	defer scope.mu.Unlock()
-	v, err := scope.make(n)
-	if err != nil {
-		return nil, err
-	}
-	return v.Interface(), nil
+// instanceSet lists instances for their hooks. One pointer may be provided under
+// two types, and is listed once.
+type instanceSet struct {
+	list     []any
+	pointers map[any]bool
 }
 
-func (s *requestScope) make(n *Node) (reflect.Value, error) {
-	switch {
-	case n.instance.IsValid():
-		return n.instance, nil
-	case n.make == nil:
-		return reflect.ValueOf(s.x), nil
+// add reports whether the instance is new to the set, and not nil.
+func (s *instanceSet) add(instance any) bool {
+	if IsNil(instance) || s.has(instance) {
+		return false
 	}
-	if v, found := s.instances[n]; found {
-		return v, nil
+	if isPointer(instance) {
+		if s.pointers == nil {
+			s.pointers = map[any]bool{}
+		}
+		s.pointers[instance] = true
 	}
-	v, err := n.construct(s.make)
-	if err != nil {
-		return v, err
-	}
-	if n.Scope != Transient {
-		s.instances[n] = v
-	}
-	if ender, ok := v.Interface().(RequestEnder); ok && !n.alias {
-		s.x.OnEnd(func(web.Result) { ender.OnRequestEnd() })
-	}
-	return v, nil
+	s.list = append(s.list, instance)
+	return true
 }
+
+func (s *instanceSet) has(instance any) bool { return isPointer(instance) && s.pointers[instance] }
+
+func isPointer(instance any) bool { return reflect.ValueOf(instance).Kind() == reflect.Pointer }

@@ -9,6 +9,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
+	"net/url"
 	"os"
 	"slices"
 	"strings"
@@ -128,6 +129,10 @@ func (s Suite) check(t *testing.T, server *enginetest.Server, key string, e exch
 		departure.Amend(&want)
 		assert.NotEmpty(t, departure.Reason, "%s: a departure needs its reason", key)
 		assert.NotEqual(t, recorded, want.String(), "%s: the departure changes nothing", key)
+	}
+	// net/http refuses a broken escape in its own words, before any handler.
+	if _, err := url.ParseRequestURI(e.Request.Target); err != nil && !server.Fast {
+		got, want = Reply{Status: got.Status}, Reply{Status: want.Status}
 	}
 	if got.String() != want.String() {
 		t.Errorf("%s\nwant %s\ngot  %s", key, want, got)

@@ -30,8 +30,6 @@ type plan struct {
 type JSON[T any] struct {
 	encoder *serialize.Encoder[T]
 	codec   web.Codec
-	// slots give a value an address without a new allocation.
-	slots sync.Pool
 }
 
 // For returns the plan for T under s, or under the type's own schema if s is nil.
@@ -40,7 +38,7 @@ func For[T any](c *Compiler, s *schema.Schema) (*JSON[T], error) {
 	if known, ok := c.plans.Load(key); ok {
 		return known.(*JSON[T]), nil
 	}
-	j := &JSON[T]{codec: c.Codec, slots: sync.Pool{New: func() any { return new(T) }}}
+	j := &JSON[T]{codec: c.Codec}
 	if c.Codec == nil {
 		var options []serialize.Option
 		if s != nil {
@@ -70,12 +68,7 @@ func (j *JSON[T]) append(dst []byte, v T) (out []byte, err error) {
 	if j.codec != nil {
 		out, err = j.codec.Append(dst, v)
 	} else {
-		slot := j.slots.Get().(*T)
-		*slot = v
-		out, err = j.encoder.Append(dst, slot)
-		var zero T
-		*slot = zero
-		j.slots.Put(slot)
+		out, err = j.encoder.AppendValue(dst, v)
 	}
 	if err != nil {
 		// The cause is kept out of the chain: a marshaler's error must not choose the status.

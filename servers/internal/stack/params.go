@@ -1,25 +1,41 @@
 package stack
 
 import (
+	"reflect"
+	"sync"
+
 	"github.com/lamina-http/lamina/router"
 	"github.com/lamina-http/lamina/servers/internal/bind"
 )
 
-// BlamePattern returns the failure to bind an In, unless In has a path tag that
-// none of the patterns has: that is the program's mistake and not the client's.
-// A plain handler does not show its types at set-up, so it cannot be found sooner.
-func BlamePattern[In any](failure error, c *bind.Compiler, patterns []string) error {
+// Scope is the path parameters that a layer's handlers can see.
+type Scope struct {
+	// Pattern is the layer's own, in the router's syntax, or "".
+	Pattern string
+	// Outer holds further parameters, or is nil.
+	Outer *Scope
+
+	fits sync.Map // by reflect.Type, of struct{}
+}
+
+// CheckInput reports a path tag of In that is not in the scope, and would
+// otherwise stay empty. A plain handler does not show its types at set-up, so
+// this waits for a request, and remembers the types that fit.
+func CheckInput[In any](s *Scope, c *bind.Compiler) error {
+	if _, known := s.fits.Load(reflect.TypeFor[In]()); known {
+		return nil
+	}
 	input, err := bind.For[In](c, bind.Schemas{})
 	if err != nil {
-		return failure
+		return err
 	}
 	var names []string
-	for _, pattern := range patterns {
-		own, _ := router.ParamNames(pattern) // only "" fails, which has none
+	for scope := s; scope != nil; scope = scope.Outer {
+		own, _ := router.ParamNames(scope.Pattern) // only "" can fail, which has none
 		names = append(names, own...)
 	}
-	if mistake := input.CheckParams(names); mistake != nil {
-		return mistake
+	if err = input.CheckParams(names); err == nil {
+		s.fits.Store(reflect.TypeFor[In](), struct{}{})
 	}
-	return failure
+	return err
 }

@@ -92,9 +92,6 @@ func (s *Stack[T]) Next(method, path string, from int, params *router.Params) (v
 // Len returns the position that the next layer added will have.
 func (s *Stack[T]) Len() int { return len(s.layers) }
 
-// At returns the layer at a position.
-func (s *Stack[T]) At(position int) *T { return s.layers[position].value }
-
 // Exhausted reports whether no layer stands at or after a position.
 func (s *Stack[T]) Exhausted(position int) bool { return position >= len(s.layers) }
 
