@@ -101,7 +101,7 @@ func (a *App) Build() (web.Handler, error) {
 	}
 	rules.Accept = bind.Accept(bodyparse.KindJSON, bodyparse.KindForm)
 	s.bodiless = bind.NewCompiler(rules)
-	if err := s.compile(&a.Router, s.root, nil); err != nil {
+	if err := s.compile(&a.Router, s.root, nil, nil); err != nil {
 		return nil, err
 	}
 	return s, nil

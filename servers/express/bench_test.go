@@ -1,6 +1,7 @@
 package express_test
 
 import (
+	"fmt"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -8,6 +9,26 @@ import (
 	"github.com/lamina-http/lamina/servers/express"
 	"github.com/lamina-http/lamina/servers/internal/styletest"
 )
+
+// BenchmarkBuild1000Routes has a budget of 50 ms.
+func BenchmarkBuild1000Routes(b *testing.B) {
+	for b.Loop() {
+		app := express.New()
+		for i := range 200 {
+			path := fmt.Sprintf("/resource%d", i)
+			app.UseAt(path, pass("seen"))
+			app.Get(path, end)
+			app.Post(path, express.JSON(), end)
+			app.UseRouter(path+"/:id", router(func(r *express.Router) {
+				r.Get("/", end)
+				r.Delete("/", end)
+				r.Get("/parts{/:part}", end)
+			}))
+		}
+		_, err := app.Build()
+		require.NoError(b, err)
+	}
+}
 
 func BenchmarkRequest(b *testing.B) {
 	user := &struct{ Name string }{"Ada"}

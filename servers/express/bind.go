@@ -50,24 +50,15 @@ func BindQuery[T any](req *Request) (T, error) { return bind.ReadQuery[T](req.se
 
 // BindInput fills a struct whose fields are tagged path, query, header or
 // cookie, and its field Body, if any, as [Bind] would.
-func BindInput[T any](req *Request) (T, error) {
+func BindInput[T any](req *Request) (v T, err error) {
+	req.mu.Lock()
+	l := req.layer
+	req.mu.Unlock()
 	parser := req.parser()
-	v, err := bind.ReadInput[T](parser, req.x)
-	if err != nil {
-		err = stack.BlamePattern[T](err, parser, req.patterns())
+	if l != nil {
+		if err := stack.CheckInput[T](&l.scope, parser); err != nil {
+			return v, err
+		}
 	}
-	return v, err
-}
-
-// patterns returns those whose parameters the running handler can see.
-func (r *Request) patterns() (patterns []string) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	if r.layer != nil {
-		patterns = append(patterns, r.layer.pattern)
-	}
-	for c := r.router; c.merges(); c = c.outer {
-		patterns = append(patterns, c.outer.layers.At(c.mountedAt).pattern)
-	}
-	return patterns
+	return bind.ReadInput[T](parser, req.x)
 }

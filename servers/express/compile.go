@@ -38,23 +38,27 @@ type layer struct {
 	onError  ErrorHandler
 	child    *compiledRouter
 	route    string // with the patterns of its mounts; "" for all but routes
-	pattern  string // its own, in the router's syntax
+	scope    stack.Scope
 	prefix   bool
 }
 
-func (s *server) compile(r *Router, into *compiledRouter, enclosing []*Router) error {
+// compile fills into with the layers of r. The scope is that of its mount, or nil.
+func (s *server) compile(r *Router, into *compiledRouter, mount *stack.Scope, enclosing []*Router) error {
 	r.mistakes.Freeze()
 	enclosing = append(enclosing, r)
 	into.layers, into.mergeParams = stack.New[layer](s.routerOptions()...), r.mergeParams
 	mistakes := []error{r.mistakes.Err()}
 	for _, it := range r.items {
 		l, position := &layer{handlers: it.handlers, onError: it.onError}, into.layers.Len()
+		if r.mergeParams {
+			l.scope.Outer = mount
+		}
 		var err error
 		if slices.Contains(enclosing, it.child) {
 			err = fmt.Errorf("the router mounted at %s contains itself; mount a separate router", it.pattern)
 		} else if err = into.add(it, l); err == nil && it.child != nil {
 			l.child = &compiledRouter{outer: into, mountedAt: position, pattern: into.pattern + strings.TrimRight(it.pattern, "/")}
-			mistakes = append(mistakes, s.compile(it.child, l.child, enclosing))
+			mistakes = append(mistakes, s.compile(it.child, l.child, &l.scope, enclosing))
 		}
 		if err != nil {
 			mistakes = append(mistakes, fmt.Errorf("%s: %w", it.site, err))
@@ -83,8 +87,8 @@ func (c *compiledRouter) add(it item, l *layer) (err error) {
 			l.route = c.pattern
 		}
 	}
-	if l.pattern, err = syntax.Express(pattern); err != nil {
+	if l.scope.Pattern, err = syntax.Express(pattern); err != nil {
 		return err
 	}
-	return add(methods, l.pattern, l)
+	return add(methods, l.scope.Pattern, l)
 }

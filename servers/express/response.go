@@ -117,7 +117,8 @@ func (r *Response) Redirect(location string) error {
 	case "text":
 		return r.x.SendString(web.TypeText, text+location)
 	case "html":
-		return r.x.SendString(web.TypeHTML, "<p>"+text+html.EscapeString(location)+"</p>")
+		head := "<!DOCTYPE html><head><title>" + http.StatusText(status) + "</title></head>"
+		return r.x.SendString(web.TypeHTML, head+"<body><p>"+text+html.EscapeString(location)+"</p></body>")
 	}
 	return nil
 }

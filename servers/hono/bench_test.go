@@ -1,6 +1,7 @@
 package hono_test
 
 import (
+	"fmt"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -8,6 +9,26 @@ import (
 	"github.com/lamina-http/lamina/servers/hono"
 	"github.com/lamina-http/lamina/servers/internal/styletest"
 )
+
+// BenchmarkBuild1000Routes has a budget of 50 ms.
+func BenchmarkBuild1000Routes(b *testing.B) {
+	ok := say("ok")
+	for b.Loop() {
+		app := hono.New()
+		for i := range 200 {
+			app.Route(fmt.Sprintf("/resource%d", i), newApp(func(sub *hono.App) {
+				sub.Use(ctx.Next)
+				sub.Get("/", ok)
+				sub.Post("/", hono.Validator[named](sub, hono.TargetJSON), ok)
+				sub.Get("/:id", ok)
+				sub.Delete("/:id{[0-9]+}", ok)
+				sub.Get("/:id/parts/:part?", ok)
+			}))
+		}
+		_, err := app.Build()
+		require.NoError(b, err)
+	}
+}
 
 func BenchmarkRequest(b *testing.B) {
 	user := &struct{ Name string }{"Ada"}

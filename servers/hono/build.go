@@ -25,7 +25,7 @@ type layer struct {
 	handlers []Handler
 	onError  []ErrorHandler // innermost app first
 	route    string         // "" for middleware
-	pattern  string         // in the router's syntax
+	scope    stack.Scope
 	prefix   bool
 }
 
@@ -84,8 +84,8 @@ func (s *server) add(it item, pattern string, onError []ErrorHandler) (err error
 	if head, found := strings.CutSuffix(pattern, "/*"); found && head != "" && !strings.ContainsAny(head[len(head)-1:], "/?*") {
 		pattern, add, l.prefix = head, s.layers.AddPrefix, true
 	}
-	if l.pattern, err = syntax.Hono(pattern); err != nil {
+	if l.scope.Pattern, err = syntax.Hono(pattern); err != nil {
 		return err
 	}
-	return add([]string{it.method}, l.pattern, l)
+	return add([]string{it.method}, l.scope.Pattern, l)
 }

@@ -2,6 +2,7 @@ package hono
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/lamina-http/lamina/bodyparse"
 	"github.com/lamina-http/lamina/router"
@@ -50,9 +51,10 @@ type codecs struct {
 }
 
 func newCodecs(s settings) *codecs {
+	formOptions := append(slices.Clip(s.parser), bodyparse.WithLiteralNames())
 	return &codecs{
 		json:    bind.NewCompiler(bind.Rules{Codec: s.codec, Parser: s.parser, Accept: bind.Accept(bodyparse.KindJSON)}),
-		form:    bind.NewCompiler(bind.Rules{Parser: s.parser, Accept: bind.Accept(bodyparse.KindForm, bodyparse.KindMultipart)}),
+		form:    bind.NewCompiler(bind.Rules{Parser: formOptions, Accept: bind.Accept(bodyparse.KindForm, bodyparse.KindMultipart)}),
 		replies: (&reply.Compiler{Codec: s.codec}).Any(),
 	}
 }

@@ -75,17 +75,16 @@ func BindQuery[T any](c *Context) (T, error) { return bind.ReadQuery[T](c.server
 
 // BindInput fills a struct whose fields are tagged path, query, header or
 // cookie, and its field Body, if any, from the JSON body.
-func BindInput[T any](c *Context) (T, error) {
-	v, err := bind.ReadInput[T](c.server.codecs.json, c.x)
-	if err != nil {
-		err = blamePattern[T](c, err)
+func BindInput[T any](c *Context) (v T, err error) {
+	if err := checkInput[T](c); err != nil {
+		return v, err
 	}
-	return v, err
+	return bind.ReadInput[T](c.server.codecs.json, c.x)
 }
 
-func blamePattern[T any](c *Context, failure error) error {
+func checkInput[T any](c *Context) error {
 	c.mu.Lock()
-	pattern := c.layer.pattern
+	l := c.layer
 	c.mu.Unlock()
-	return stack.BlamePattern[T](failure, c.server.codecs.json, []string{pattern})
+	return stack.CheckInput[T](&l.scope, c.server.codecs.json)
 }

@@ -81,10 +81,10 @@ func newReader[T any](codecs *codecs, target Target, s *schema.Schema) (reader[T
 	case TargetInput:
 		input, err := bind.For[T](codecs.json, bind.Schemas{Body: s})
 		return func(c *Context, value *T) (err error) {
-			if *value, err = input.BindFrom(c.x, bind.Origin{Keep: true}); err != nil {
-				return blamePattern[T](c, err)
+			if err = checkInput[T](c); err == nil {
+				*value, err = input.BindFrom(c.x, bind.Origin{Keep: true})
 			}
-			return nil
+			return err
 		}, err
 	case TargetJSON:
 		compiler = codecs.json
