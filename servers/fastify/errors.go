@@ -1,7 +1,7 @@
 package fastify
 
 import (
-	"net/http"
+	"errors"
 
 	"github.com/lamina-http/lamina/servers/internal/reply"
 	"github.com/lamina-http/lamina/web"
@@ -9,63 +9,27 @@ import (
 
 // ErrorHandler replies to an error or a panic. The status starts as the error's.
 // If it returns an error or does not reply, the next outer handler takes over.
+// The text of err may be private: [web.AsError] gives what a client may learn.
 type ErrorHandler func(err error, req *Request) error
 
-// SetErrorHandler answers the errors of the scope's routes. A failed check is a
-// [*web.Error] with the code [web.CodeValidation] that wraps a *bodyparse.Error.
+// SetErrorHandler answers the errors of the scope's routes, hooks and middleware.
+// See also [ValidationError] and [ErrorCode].
 func (a *App) SetErrorHandler(h ErrorHandler) {
-	if a.open("SetErrorHandler", h != nil) {
+	switch {
+	case !a.open("SetErrorHandler", h != nil):
+	case a.onError != nil:
+		a.mistake("this scope already has an error handler; remove one, or set the other in a plugin")
+	default:
 		a.onError = h
 	}
 }
 
-// errorBody is what Fastify's clients expect of an error.
-type errorBody struct {
-	StatusCode int    `json:"statusCode"`
-	Code       string `json:"code,omitempty"`
-	Error      string `json:"error"`
-	Message    string `json:"message"`
-}
-
-func (r *Request) fail(err error) {
-	e := r.endpoint
-	for _, hook := range e.hooks.onError {
-		if failure := r.try(func() error { hook(r, err); return nil }); failure != nil {
-			r.Log().Error("onError hook failed", "error", failure)
-		}
-	}
-	for _, handle := range e.errorHandlers {
-		r.x.DiscardReply()
-		r.x.SetStatus(web.AsError(err).Status)
-		failure := r.try(func() error { return handle(err, r) })
-		if failure == nil && r.x.ReplyForm() != web.FormNone {
-			r.x.Handled(err)
-			return
-		}
-		if failure != nil {
-			err = failure
-		}
-	}
-	if render := e.server.shared.guestOnError; render != nil {
-		render(r.x, err)
-		return
-	}
-	public := r.x.Fail(err)
-	body := errorBody{public.Status, reply.ValidText(r.code(public)), reply.StatusText(public.Status), reply.ValidText(public.Message)}
-	// An error must get through even if it does not fit the route's schema for its status.
-	if r.encode(body) != nil {
-		_ = e.server.replies.Send(r.x, web.TypeJSON, body) // fails only once the request has ended
-	}
-}
-
-func (r *Request) try(f func() error) (err error) {
-	defer web.Recover(&err)
-	return f()
-}
-
-// code returns Fastify's name for an error of Lamina's own.
-func (r *Request) code(public *web.Error) string {
-	switch public.Code {
+// ErrorCode returns the code that the default reply to err has: Fastify's name
+// for an error of Lamina's own, such as "FST_ERR_VALIDATION", or else the code of
+// a [*web.Error], or "".
+func ErrorCode(err error) string {
+	code := web.AsError(err).Code
+	switch code {
 	case web.CodeBadPath:
 		return "FST_ERR_BAD_URL"
 	case web.CodeParamTooLong:
@@ -79,20 +43,70 @@ func (r *Request) code(public *web.Error) string {
 	case web.CodeMediaType:
 		return "FST_ERR_CTP_INVALID_MEDIA_TYPE"
 	case web.CodeBodyEmpty:
-		if r.x.Header("Content-Type") != "" {
-			return "FST_ERR_CTP_EMPTY_JSON_BODY"
-		}
-		fallthrough
+		return "FST_ERR_CTP_EMPTY_JSON_BODY"
 	case web.CodeValidation:
 		return "FST_ERR_VALIDATION"
 	}
-	return public.Code
+	return code
 }
 
-func defaultNotFound(req *Request) error {
-	return req.endpoint.server.replies.Send(req.x, web.TypeJSON, struct {
-		Message    string `json:"message"`
-		Error      string `json:"error"`
-		StatusCode int    `json:"statusCode"`
-	}{reply.ValidText("Route " + req.Method() + ":" + req.URL() + " not found"), "Not Found", http.StatusNotFound})
+// errorBody is what Fastify's clients expect of an error.
+type errorBody struct {
+	StatusCode int    `json:"statusCode"`
+	Code       string `json:"code,omitempty"`
+	Error      string `json:"error"`
+	Message    string `json:"message"`
+}
+
+// fail shows err to the onError hooks, and has the nearest willing handler answer it.
+func (r *Request) fail(err error) {
+	e := r.endpoint
+	guest := e.server.shared.guestOnError
+	if guest == nil {
+		err = r.reword(err)
+	}
+	for _, hook := range e.hooks.onError {
+		if failure := try(func() error { hook(r, err); return nil }); failure != nil {
+			r.logFailure("onError hook failed", failure)
+		}
+	}
+	for _, handle := range e.errorHandlers {
+		r.x.DiscardReply()
+		r.x.SetStatus(web.AsError(err).Status)
+		failure := try(func() error { return handle(err, r) })
+		if failure == nil && r.x.ReplyForm() != web.FormNone {
+			r.x.Handled(err)
+			return
+		}
+		if failure == nil {
+			continue
+		}
+		if panicked, ok := errors.AsType[*web.PanicError](err); ok && !errors.Is(failure, panicked) {
+			r.logFailure("request failed", err) // nobody else will see this one
+		}
+		err = failure
+	}
+	if guest != nil {
+		guest(r.x, err)
+		return
+	}
+	public := r.x.Fail(err)
+	body := errorBody{public.Status, reply.ValidText(ErrorCode(public)), reply.StatusText(public.Status), reply.ValidText(public.Message)}
+	// An error must get through even if it does not fit the route's schema for its status.
+	if r.encoder().Send(r.x, web.TypeJSON, body) != nil {
+		_ = e.server.replies.Send(r.x, web.TypeJSON, body) // fails only once the request has ended
+	}
+}
+
+func try(f func() error) (err error) {
+	defer web.Recover(&err)
+	return f()
+}
+
+func (r *Request) logFailure(message string, err error) {
+	log := r.Log().With("method", r.Method(), "path", r.x.Path(), "error", err)
+	if panicked, ok := errors.AsType[*web.PanicError](err); ok {
+		log = log.With("stack", string(panicked.Stack))
+	}
+	log.Error(message)
 }

@@ -15,7 +15,7 @@ type Hook func(req *Request) error
 // ErrorHook observes an error before the error handler answers it.
 type ErrorHook func(req *Request, err error)
 
-type stage int
+type stage uint8
 
 const (
 	onRequest stage = iota
@@ -53,7 +53,7 @@ func (a *App) OnRequest(h Hook) { a.addHook("OnRequest", onRequest, h) }
 func (a *App) PreParsing(h Hook) { a.addHook("PreParsing", preParsing, h) }
 
 // PreValidation adds a hook that may repair the parsed body, with
-// [Request.SetBody]. The scope's bodies are then read in two passes, not one.
+// [Request.SetBody]. The scope's bodies are then read whole before they are checked.
 func (a *App) PreValidation(h Hook) { a.addHook("PreValidation", preValidation, h) }
 
 // PreHandler adds a hook that runs once the input has been checked. See [Input].
@@ -67,8 +67,8 @@ func (a *App) PreSerialization(h Hook) { a.addHook("PreSerialization", preSerial
 // See [Reply.Body].
 func (a *App) OnSend(h Hook) { a.addHook("OnSend", onSend, h) }
 
-// OnResponse adds a hook that runs when the reply, a stream too, has been sent.
-// Its error is logged.
+// OnResponse adds a hook that runs when the reply has been sent, also a stream or
+// a middleware's reply. Its error is logged.
 func (a *App) OnResponse(h Hook) { a.addHook("OnResponse", onResponse, h) }
 
 // OnError adds a hook that sees the errors of hooks, checks and handlers.

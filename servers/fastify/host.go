@@ -24,17 +24,17 @@ func (host) Translate(pattern string) (string, error) { return syntax.Fastify(pa
 
 func (h host) Use(site setup.Site, prefix string, middleware web.Middleware) {
 	if h.open("Use", middleware != nil) {
-		h.shared.additions = append(h.shared.additions, addition{scope: h.App, site: site, middleware: middleware, prefix: prefix})
+		h.shared.additions = append(h.shared.additions, &addition{scope: h.App, site: site, middleware: middleware, prefix: prefix})
 	}
 }
 
 func (h host) Route(site setup.Site, method, pattern string, guest web.Handler) {
 	if h.open("adding "+pattern, guest != nil) {
-		h.addRoute(&Route{site: site, method: method, compile: untyped(guest)}, pattern, nil)
+		h.addRoute(&Route{site: site, method: method, compile: untyped(onExchange(guest))}, pattern, nil)
 	}
 }
 
 func (h host) Fallbacks(notFound web.Handler, onError func(*web.Exchange, error)) {
-	h.SetNotFoundHandler(func(req *Request) error { return notFound.Serve(req.x) })
+	h.SetNotFoundHandler(onExchange(notFound))
 	h.shared.guestOnError = onError
 }

@@ -1,6 +1,8 @@
 package fastify
 
 import (
+	"fmt"
+
 	"github.com/lamina-http/lamina/bodyparse"
 	"github.com/lamina-http/lamina/router"
 	"github.com/lamina-http/lamina/schema"
@@ -15,15 +17,29 @@ type settings struct {
 	parser        []bodyparse.Option
 	schema        []schema.Option
 	routing       []router.Option
-	bodyLimit     int64
+	bodyLimit     *int64
 	maxParamBytes int
 
 	// A style that runs on this one renders the errors.
 	guestOnError func(*web.Exchange, error)
 }
 
+func (s *settings) check() error {
+	if s.maxParamBytes < 1 {
+		return fmt.Errorf("WithMaxParamBytes(%d) allows no parameter; use 1 or more", s.maxParamBytes)
+	}
+	return checkBodyLimit(s.bodyLimit)
+}
+
+func checkBodyLimit(limit *int64) error {
+	if limit != nil && *limit < 1 {
+		return fmt.Errorf("a body limit of %d bytes allows no body; use 1 or more", *limit)
+	}
+	return nil
+}
+
 // WithBodyLimit sets the largest request body in bytes. The default is 1 MiB.
-func WithBodyLimit(bytes int64) Option { return func(s *settings) { s.bodyLimit = bytes } }
+func WithBodyLimit(bytes int64) Option { return func(s *settings) { s.bodyLimit = &bytes } }
 
 // WithMaxParamBytes sets the length past which a path parameter is refused with
 // status 414. The default is 100.

@@ -2,85 +2,42 @@ package fastify
 
 import (
 	"cmp"
+	"encoding/json"
+	"errors"
 	"fmt"
+	"io"
 	"net/http"
 	"reflect"
-	"slices"
-	"strconv"
-	"strings"
 	"sync"
 
+	"github.com/lamina-http/lamina/bodyparse"
 	"github.com/lamina-http/lamina/schema"
 	"github.com/lamina-http/lamina/servers/internal/reply"
 	"github.com/lamina-http/lamina/web"
 )
 
-// response is the schema for a range of statuses.
-type response struct {
-	name      string
-	low, high int
-	schema    *schema.Schema
-	encoder   *reply.JSON[any]
-}
-
-// compileResponses returns the narrowest ranges first.
-func compileResponses(scope *compiledScope, options []responseOption) (responses []response, err error) {
-	for _, option := range options {
-		r := response{name: strings.ToLower(option.status), high: 599}
-		if r.name != "default" {
-			r.low, _ = strconv.Atoi(strings.Replace(r.name, "xx", "00", 1))
-			r.high, _ = strconv.Atoi(strings.Replace(r.name, "xx", "99", 1))
-			if len(r.name) != 3 || r.low < 200 || r.high > 599 {
-				return nil, fmt.Errorf(`%q is no response status; use one like "200", "2xx" or "default"`, option.status)
-			}
-		}
-		if slices.ContainsFunc(responses, func(other response) bool { return other.name == r.name }) {
-			return nil, fmt.Errorf("the response %s has two schemas; remove one", r.name)
-		}
-		if option.typ != nil {
-			r.schema, err = schema.ForType(option.typ)
-		} else {
-			r.schema, err = scope.schema("response", option.document)
-		}
-		if err == nil {
-			r.encoder, err = reply.For[any](scope.replies, r.schema)
-		}
-		if err != nil {
-			return nil, fmt.Errorf("response %s: %w", r.name, err)
-		}
-		responses = append(responses, r)
-	}
-	slices.SortStableFunc(responses, func(a, b response) int { return cmp.Compare(a.high-a.low, b.high-b.low) })
-	return responses, nil
-}
-
-func (e *endpoint) response(status int) *response {
-	for i := range e.responses {
-		if r := &e.responses[i]; r.low <= status && status <= r.high {
-			return r
-		}
-	}
-	return nil
-}
+var errReaderAsJSON = errors.New("a reader has no JSON form; copy it in Reply.Stream")
 
 func compileOutput[Out any](scope *compiledScope, e *endpoint) (func(*Request, Out) error, error) {
-	if send := reply.PlainSender[Out](); send != nil {
-		return func(r *Request, out Out) error { return send(r.x, out) }, nil
-	}
-	if reflect.TypeFor[Out]() == reflect.TypeFor[any]() {
-		return func(r *Request, out Out) error { return r.Reply().Send(out) }, nil
-	}
+	t, plain := reflect.TypeFor[Out](), reply.PlainSender[Out]()
 	o := &output[Out]{usual: e.response(cmp.Or(e.route.options.status, http.StatusOK))}
 	var s *schema.Schema
 	if o.usual != nil {
 		s = o.usual.schema
 	}
+	switch {
+	case t.Implements(reflect.TypeFor[io.Reader]()):
+		return nil, fmt.Errorf("the reply %s: %w", t, errReaderAsJSON)
+	case plain != nil && len(e.responses) == 0:
+		return func(r *Request, out Out) error { return plain(r.x, out) }, nil
+	case plain != nil, t == reflect.TypeFor[any]():
+		return func(r *Request, out Out) error { return r.Reply().Send(out) }, nil
+	}
 	var err error
 	if o.encoder, err = reply.For[Out](scope.replies, s); err != nil {
-		return nil, fmt.Errorf("the reply: %w", err)
+		return nil, fmt.Errorf("the reply %s: %w; mend the type or its response schema", t, err)
 	}
 	if len(e.hooks.stages[preSerialization]) > 0 {
-		o.slots.New = func() any { return new(slot[Out]) }
 		return o.sendThroughHooks, nil
 	}
 	return o.send, nil
@@ -95,52 +52,134 @@ type output[Out any] struct {
 
 func (o *output[Out]) send(r *Request, out Out) error {
 	if e := r.endpoint; len(e.responses) > 0 && e.response(r.x.Status()) != o.usual {
-		return r.encode(out)
+		return r.encoder().Send(r.x, web.TypeJSON, out)
 	}
 	return o.encoder.Send(r.x, web.TypeJSON, out)
 }
 
 func (o *output[Out]) sendThroughHooks(r *Request, out Out) error {
-	s := o.slots.Get().(*slot[Out])
-	s.value = out
-	final, err := r.preSerialize(s)
-	*s = slot[Out]{}
-	o.slots.Put(s)
-	switch {
-	case err != nil:
+	if done, err := preSerialize(r, &o.slots, out); done {
 		return err
-	case final != payload(s):
-		return r.encode(final.get())
 	}
 	return o.send(r, out)
 }
 
 // A payload is put in an interface only if a hook asks for it.
-type payload interface{ get() any }
-
-type slot[T any] struct{ value T }
-
-func (s *slot[T]) get() any { return s.value }
-
-// preSerialize may interrupt another stage, since a hook can send a value.
-func (r *Request) preSerialize(p payload) (payload, error) {
-	r.mu.Lock()
-	outerStage, outerSubject := stage(r.at), r.subject
-	r.mu.Unlock()
-	if outerStage == preSerialization {
-		return p, nil
-	}
-	r.swapSubject(preSerialization, p)
-	err := r.all(preSerialization)
-	final, _ := r.swapSubject(outerStage, outerSubject).(payload)
-	return final, err
+type payload interface {
+	get() any
+	replace(v any)
 }
 
-// encode writes a value of any type under the schema for the current status.
-func (r *Request) encode(v any) error {
-	encoder := r.endpoint.server.replies
-	if response := r.endpoint.response(r.x.Status()); response != nil {
-		encoder = response.encoder
+type slot[T any] struct {
+	value       T
+	replacement any
+	replaced    bool
+}
+
+func (s *slot[T]) replace(v any) { s.replacement, s.replaced = v, true }
+
+func (s *slot[T]) get() any {
+	if s.replaced {
+		return s.replacement
 	}
-	return encoder.Send(r.x, web.TypeJSON, v)
+	return s.value
+}
+
+var (
+	anySlots      sync.Pool
+	errSerialized = errors.New("fastify: a value is being sent already; in a preSerialization hook, use SetPayload")
+)
+
+// preSerialize shows v to the hooks. Unless it is done, the caller is to write v.
+func preSerialize[T any](r *Request, slots *sync.Pool, v T) (done bool, err error) {
+	s, ok := slots.Get().(*slot[T])
+	if !ok {
+		s = new(slot[T])
+	}
+	s.value = v
+	if !r.swapPayload(nil, s) {
+		return true, errSerialized
+	}
+	err = r.all(preSerialization)
+	r.swapPayload(s, nil)
+	replacement, replaced := s.replacement, s.replaced
+	*s = slot[T]{}
+	slots.Put(s)
+	if err == nil && replaced {
+		err = r.encoder().Send(r.x, web.TypeJSON, replacement)
+	}
+	return replaced || err != nil, err
+}
+
+func (r *Request) swapPayload(from, to payload) (swapped bool) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if swapped = r.payload == from; swapped {
+		r.payload = to
+	}
+	return swapped
+}
+
+// Send replies with v: a string as text, a []byte as binary, nil as no body, and
+// anything else as JSON, through the preSerialization hooks and the response
+// schema for the status, which must be set first. Text or bytes with a JSON
+// Content-Type meet that schema too. An error is not sent, but returned.
+func (r *Reply) Send(v any) error {
+	req := (*Request)(r)
+	if err, ok := v.(error); ok {
+		return err
+	}
+	hooked := len(r.endpoint.hooks.stages[preSerialization]) > 0
+	// What a preSerialization hook sent would be overwritten by the value that it meant to hide.
+	if hooked && !req.swapPayload(nil, nil) {
+		return errSerialized
+	}
+	switch v := v.(type) {
+	case io.Reader:
+		return fmt.Errorf("fastify: %w", errReaderAsJSON)
+	case string:
+		if req.mustFilter() {
+			return req.encoder().Send(r.x, web.TypeJSON, json.RawMessage(v))
+		}
+	case []byte:
+		if req.mustFilter() {
+			return req.encoder().Send(r.x, web.TypeJSON, json.RawMessage(v))
+		}
+	}
+	if sent, err := reply.SendPlain(r.x, v); sent {
+		return err
+	}
+	if hooked {
+		if done, err := preSerialize(req, &anySlots, v); done {
+			return err
+		}
+	}
+	return req.encoder().Send(r.x, web.TypeJSON, v)
+}
+
+// mustFilter reports whether the reply claims to be JSON and has a schema.
+func (r *Request) mustFilter() bool {
+	return r.endpoint.response(r.x.Status()) != nil && bodyparse.MediaKind(r.x.ReplyHeader("Content-Type")) == bodyparse.KindJSON
+}
+
+// Payload returns the value about to be written, in a preSerialization hook.
+func (r *Reply) Payload() any {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.payload == nil {
+		return nil
+	}
+	return r.payload.get()
+}
+
+// SetPayload replaces the value about to be written, in a preSerialization hook.
+// The response schema then applies to v.
+func (r *Reply) SetPayload(v any) error {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.payload == nil {
+		return outOfStage("SetPayload", "preSerialization")
+	}
+	r.payload.replace(v)
+	return nil
 }

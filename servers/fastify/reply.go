@@ -2,6 +2,7 @@ package fastify
 
 import (
 	"iter"
+	"strings"
 
 	"github.com/lamina-http/lamina/servers/internal/reply"
 	"github.com/lamina-http/lamina/web"
@@ -20,34 +21,25 @@ func (r *Reply) Code(status int) *Reply {
 // StatusCode returns the status.
 func (r *Reply) StatusCode() int { return r.x.Status() }
 
-// Header sets a header.
+// Header sets a header, or for Set-Cookie adds one.
 func (r *Reply) Header(name, value string) *Reply {
-	r.x.SetHeader(name, value)
+	if strings.EqualFold(name, "Set-Cookie") {
+		r.x.AddHeader(name, value)
+	} else {
+		r.x.SetHeader(name, value)
+	}
 	return r
 }
 
 // GetHeader returns a header that has been set, or "".
 func (r *Reply) GetHeader(name string) string { return r.x.ReplyHeader(name) }
 
-// Type sets the Content-Type.
-func (r *Reply) Type(contentType string) *Reply { return r.Header("Content-Type", contentType) }
-
-// Send replies with v: a string as text, a []byte as binary, nil as no body, and
-// anything else as JSON, through the preSerialization hooks and the response
-// schema for the status.
-func (r *Reply) Send(v any) error {
-	if sent, err := reply.SendPlain(r.x, v); sent {
-		return err
+// Type sets the Content-Type. A JSON type without parameters gets its charset.
+func (r *Reply) Type(contentType string) *Reply {
+	if strings.HasSuffix(contentType, "/json") || strings.HasSuffix(contentType, "+json") {
+		contentType += "; charset=utf-8"
 	}
-	req := (*Request)(r)
-	if len(r.endpoint.hooks.stages[preSerialization]) > 0 {
-		final, err := req.preSerialize(&slot[any]{v})
-		if err != nil {
-			return err
-		}
-		v = final.get()
-	}
-	return req.encode(v)
+	return r.Header("Content-Type", contentType)
 }
 
 // Redirect replies with status 302, or with the redirect status that has been set.
@@ -61,25 +53,10 @@ func (r *Reply) Stream(contentType string, write web.StreamFunc) error {
 	return r.x.Stream(contentType, write)
 }
 
-// Lines replies with NDJSON, sending each value as it is yielded. An error
-// breaks the connection.
+// Lines replies with NDJSON, sending each value as it is yielded. The response
+// schema for the status describes one line. An error breaks the connection.
 func Lines[T any](r *Reply, values iter.Seq2[T, error]) error {
-	return reply.Lines(r.endpoint.server.replies, r.x, values)
-}
-
-// Payload returns the value about to be written, in a preSerialization hook.
-func (r *Reply) Payload() any {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	if p, ok := r.subject.(payload); ok {
-		return p.get()
-	}
-	return nil
-}
-
-// SetPayload replaces the value about to be written, in a preSerialization hook.
-func (r *Reply) SetPayload(v any) error {
-	return (*Request)(r).replaceSubject(preSerialization, &slot[any]{v})
+	return reply.Lines((*Request)(r).encoder(), r.x, values)
 }
 
 // Body returns a copy of the finished body, or nil if it is a stream.

@@ -5,25 +5,28 @@ import (
 	"log/slog"
 	"strconv"
 	"sync"
+	"sync/atomic"
 
 	"github.com/lamina-http/lamina/router"
 	"github.com/lamina-http/lamina/web"
 )
 
-// Request is one request. It is safe to keep, and to use from other goroutines.
+// Request is one request. It is safe to keep, and to use from other goroutines;
+// once it has ended it shows no headers, and replying fails with [web.ErrEnded].
 // To decorate it, use it with a [web.Key].
 type Request struct {
 	x        *web.Exchange
 	endpoint *endpoint // fixed before any hook or handler runs
 
-	mu        sync.Mutex
-	params    router.Params
-	subject   any // what the hooks of the stage at work on
-	id        uint64
-	mount     int32
-	at        uint8
-	routed    bool
-	finishing bool
+	mu              sync.Mutex
+	params          router.Params
+	subject         any     // what the hooks of the stage at work on
+	payload         payload // what the preSerialization hooks work on, which may be within another stage
+	id              uint64
+	mount           int32
+	callingNotFound atomic.Bool
+	at              stage
+	routed          bool
 }
 
 // Exchange returns the request as the seam and shared middleware see it.
@@ -65,7 +68,7 @@ func (r *Request) Header(name string) string { return r.x.Header(name) }
 // middleware of package proxy.
 func (r *Request) IP() string { return r.x.Client().IP }
 
-// ID returns an id such as "req-1" that is unique in this process. It is
+// ID returns an id such as "req-1" that is unique in this app. It is
 // assigned when it is first asked for.
 func (r *Request) ID() string {
 	r.mu.Lock()

@@ -9,26 +9,16 @@ import (
 	"github.com/lamina-http/lamina/web"
 )
 
-// Handler answers a request. In is a struct whose fields are tagged path, query,
-// header or cookie, beside an optional field named Body; use struct{} for no
-// input. Parameters are optional unless tagged required:"true", and a body is
-// required unless it is a pointer.
-//
-// Out is written as JSON, except that a string is plain text, a []byte is binary
-// and struct{} is no body. It is ignored if the handler has replied through
-// [Request.Reply].
-type Handler[In, Out any] func(req *Request, in In) (Out, error)
-
 // Route is a route that is being added. See [App.OnRoute].
 type Route struct {
 	scope   *App
 	site    setup.Site
 	method  string
 	pattern string
-	// alias is the pattern without its slash, for the route "/" of a prefix.
-	alias   string
-	prefix  bool
-	options routeOptions
+	// alsoWithSlash is set on the route "/" of a prefix, which has two spellings.
+	alsoWithSlash bool
+	mounted       bool
+	options       routeOptions
 	// compile makes the part of the lifecycle that knows the handler's types.
 	compile func(*compiledScope, *endpoint) error
 }
@@ -41,8 +31,8 @@ func (r *Route) Pattern() string { return r.pattern }
 
 // Apply adds options to the route.
 func (r *Route) Apply(options ...RouteOption) {
-	if r.scope.open("Apply", true) {
-		for _, option := range options {
+	for _, option := range options {
+		if r.scope.open("an option of "+r.pattern, option != nil) {
 			option(&r.options)
 		}
 	}
@@ -89,7 +79,7 @@ func On[In, Out any](app *App, method, pattern string, h Handler[In, Out], optio
 // scope's hooks, but has no input.
 func (a *App) Handle(method, pattern string, h web.Handler, options ...RouteOption) {
 	if a.open("adding "+pattern, h != nil) {
-		a.addRoute(&Route{site: setup.Here(), method: method, compile: untyped(h)}, pattern, options)
+		a.addRoute(&Route{site: setup.Here(), method: method, compile: untyped(onExchange(h))}, pattern, options)
 	}
 }
 
@@ -97,8 +87,8 @@ func (a *App) Handle(method, pattern string, h web.Handler, options ...RouteOpti
 // more specific. It sees the whole path; see [web.Exchange.TakeOver].
 func (a *App) Mount(prefix string, h http.Handler, options ...RouteOption) {
 	if a.open("mounting "+prefix, h != nil) {
-		route := &Route{site: setup.Here(), method: router.AnyMethod, prefix: true, compile: untyped(web.Mount(h))}
-		a.addRoute(route, strings.TrimSuffix(prefix, "/"), options)
+		route := &Route{site: setup.Here(), method: router.AnyMethod, mounted: true, compile: untyped(onExchange(web.Mount(h)))}
+		a.addRoute(route, strings.TrimSuffix(rooted(prefix), "/"), options)
 	}
 }
 
@@ -108,7 +98,7 @@ func (a *App) addRoute(r *Route, pattern string, options []RouteOption) {
 		r.pattern = "/"
 	}
 	if pattern == "/" && a.prefix != "" && !strings.HasSuffix(a.prefix, "/") {
-		r.alias = a.prefix
+		r.pattern, r.alsoWithSlash = a.prefix, true
 	}
 	r.Apply(options...)
 	for _, add := range a.shared.additions {
@@ -117,21 +107,4 @@ func (a *App) addRoute(r *Route, pattern string, options []RouteOption) {
 		}
 	}
 	a.shared.routes = append(a.shared.routes, r)
-}
-
-// SetNotFoundHandler answers the requests at or below the scope's prefix that
-// match no route. The scope's hooks run, and the status starts as 404.
-func (a *App) SetNotFoundHandler(h func(req *Request) error) {
-	if a.open("SetNotFoundHandler", h != nil) {
-		a.shared.notFound = append(a.shared.notFound, a.notFoundRoute(setup.Here(), h))
-	}
-}
-
-func (a *App) notFoundRoute(site setup.Site, h func(*Request) error) *Route {
-	handler := Handler[struct{}, struct{}](func(req *Request, _ struct{}) (struct{}, error) { return struct{}{}, h(req) })
-	return &Route{scope: a, site: site, options: routeOptions{status: http.StatusNotFound}, compile: handler.compile}
-}
-
-func untyped(h web.Handler) func(*compiledScope, *endpoint) error {
-	return Handler[struct{}, struct{}](func(req *Request, _ struct{}) (struct{}, error) { return struct{}{}, h.Serve(req.x) }).compile
 }

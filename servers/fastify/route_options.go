@@ -1,8 +1,13 @@
 package fastify
 
 import (
+	"errors"
+	"fmt"
+	"mime"
 	"reflect"
+	"slices"
 
+	"github.com/lamina-http/lamina/servers/internal/describe"
 	"github.com/lamina-http/lamina/web"
 )
 
@@ -10,14 +15,17 @@ import (
 type RouteOption func(*routeOptions)
 
 type routeOptions struct {
-	status     int
-	bodyLimit  int64
-	hooks      hookSet
-	middleware []web.Middleware
-	onError    ErrorHandler
-	responses  []responseOption
+	status      int
+	contentType string
+	bodyLimit   *int64
+	hooks       hookSet
+	middleware  []web.Middleware
+	onError     []ErrorHandler
+	config      map[any]any // from a *web.Key[T] to a T
+	notes       describe.Notes
+	responses   []responseOption
 
-	params, query, headers, body string // JSON Schema documents
+	params, query, headers, body *string // JSON Schema documents
 }
 
 // responseOption has a document or a type.
@@ -27,12 +35,35 @@ type responseOption struct {
 	typ      reflect.Type
 }
 
+func (o *routeOptions) check() error {
+	isNil := slices.ContainsFunc(o.middleware, func(m web.Middleware) bool { return m == nil }) ||
+		slices.ContainsFunc(o.onError, func(h ErrorHandler) bool { return h == nil }) ||
+		slices.ContainsFunc(o.hooks.onError, func(h ErrorHook) bool { return h == nil }) ||
+		slices.ContainsFunc(slices.Concat(o.hooks.stages[:]...), func(h Hook) bool { return h == nil })
+	switch {
+	case isNil:
+		return errors.New("a hook, middleware or error handler is nil; pass a function")
+	case o.status != 0 && (o.status < 200 || o.status > 599):
+		return fmt.Errorf("%d is not a final HTTP status; use one from 200 to 599", o.status)
+	}
+	if _, _, err := mime.ParseMediaType(o.contentType); err != nil && o.contentType != "" {
+		return fmt.Errorf(`%q is not a content type; use one like "text/csv"`, o.contentType)
+	}
+	return checkBodyLimit(o.bodyLimit)
+}
+
 // WithStatus sets the status that the handler starts with, in place of 200.
 func WithStatus(status int) RouteOption { return func(o *routeOptions) { o.status = status } }
 
+// WithContentType sets the Content-Type that the handler starts with, such as
+// "text/csv" for a string, and says so in the OpenAPI document.
+func WithContentType(contentType string) RouteOption {
+	return func(o *routeOptions) { o.contentType = contentType }
+}
+
 // WithRouteBodyLimit sets the largest body for this route, in bytes.
 func WithRouteBodyLimit(bytes int64) RouteOption {
-	return func(o *routeOptions) { o.bodyLimit = bytes }
+	return func(o *routeOptions) { o.bodyLimit = &bytes }
 }
 
 // WithMiddleware runs shared middleware around this route, inside the scope's.
@@ -41,26 +72,29 @@ func WithMiddleware(middleware ...web.Middleware) RouteOption {
 }
 
 // WithErrorHandler answers this route's errors before the scope's handler would.
-func WithErrorHandler(h ErrorHandler) RouteOption { return func(o *routeOptions) { o.onError = h } }
+func WithErrorHandler(h ErrorHandler) RouteOption {
+	return func(o *routeOptions) { o.onError = append(o.onError, h) }
+}
 
 // WithParamsSchema checks the path parameters against a JSON Schema document,
 // in place of the rules in the input's tags.
 func WithParamsSchema(document string) RouteOption {
-	return func(o *routeOptions) { o.params = document }
+	return func(o *routeOptions) { o.params = &document }
 }
 
 // WithQuerySchema is like [WithParamsSchema] for the query.
 func WithQuerySchema(document string) RouteOption {
-	return func(o *routeOptions) { o.query = document }
+	return func(o *routeOptions) { o.query = &document }
 }
 
-// WithHeadersSchema is like [WithParamsSchema] for the headers, named in lower case.
+// WithHeadersSchema is like [WithParamsSchema] for the headers. Names in a
+// schema that it refers to must be in lower case.
 func WithHeadersSchema(document string) RouteOption {
-	return func(o *routeOptions) { o.headers = document }
+	return func(o *routeOptions) { o.headers = new(lowerNames(document)) }
 }
 
 // WithBodySchema is like [WithParamsSchema] for the body.
-func WithBodySchema(document string) RouteOption { return func(o *routeOptions) { o.body = document } }
+func WithBodySchema(document string) RouteOption { return func(o *routeOptions) { o.body = &document } }
 
 // WithResponseSchema writes JSON replies of a status ("200"), a class ("2xx") or
 // all others ("default") under a JSON Schema document: what it does not declare

@@ -56,7 +56,7 @@ func Bench(o model.Options) (web.Handler, error) {
 func addWhoami(app *fastify.App, o model.Options) {
 	fastify.Get(app, "/__whoami", func(*fastify.Request, struct{}) (model.Identity, error) {
 		return o.Identity("fastify"), nil
-	})
+	}, fastify.WithHidden())
 }
 
 func hello(*fastify.Request, struct{}) (model.Greeting, error) {
