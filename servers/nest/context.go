@@ -2,13 +2,9 @@ package nest
 
 import (
 	"context"
-	"errors"
-	"iter"
 	"runtime"
 	"strings"
-	"sync"
 
-	"github.com/lamina-http/lamina/servers/internal/reply"
 	"github.com/lamina-http/lamina/web"
 )
 
@@ -45,12 +41,13 @@ func (e *endpoint) handlerName() string {
 	if e.controller == nil {
 		return ""
 	}
-	name := runtime.FuncForPC(e.route.function.Pointer()).Name()
+	name := strings.TrimSuffix(runtime.FuncForPC(e.route.function.Pointer()).Name(), "[...]")
 	return name[strings.LastIndexByte(name, '.')+1:]
 }
 
 // Next runs the inner interceptors, the pipes and the handler, and returns their
-// error, a panic as a [*web.PanicError]. Only an interceptor may call it.
+// error, a panic as a [*web.PanicError]. Only an interceptor may call it. A second
+// call tries again with the input that the first has read.
 func (c ExecutionContext) Next() error {
 	if c.call == nil {
 		return errNotIntercepting
@@ -81,16 +78,3 @@ func (c ExecutionContext) JSON(status int, v any) error {
 	c.x.SetStatus(status)
 	return c.route.app.anyReply.Send(c.x, web.TypeJSON, v)
 }
-
-// Lines makes a handler's reply NDJSON, sending each value as it is yielded. An
-// error breaks the connection. For other streams use web.FromContext(ctx) with
-// [web.Exchange.Stream] or package sse.
-func Lines[T any](ctx context.Context, values iter.Seq2[T, error]) error {
-	x := web.FromContext(ctx)
-	if x == nil {
-		return errors.New("nest: Lines needs the context of a request")
-	}
-	return reply.Lines(lineEncoder(), x, values)
-}
-
-var lineEncoder = sync.OnceValue(func() *reply.JSON[any] { return new(reply.Compiler).Any() })

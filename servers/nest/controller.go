@@ -28,8 +28,9 @@ func Control(prefix string, constructor any, options ...Option) Controller {
 //
 // In is a struct whose fields are tagged path, query, header or cookie, beside an
 // optional field named Body; use struct{} for no input. Out is written as JSON,
-// except that a string is plain text, a []byte is binary and struct{} is no body.
-// It is ignored if the method has replied through web.FromContext(ctx).
+// except that a string is plain text, a []byte is binary and struct{} is no body;
+// see [WithContentType]. It is ignored if the method has replied through
+// web.FromContext(ctx).
 type Handler[C, In, Out any] func(controller C, ctx context.Context, in In) (Out, error)
 
 type route struct {
@@ -41,7 +42,8 @@ type route struct {
 	compile         func(*endpoint) error
 }
 
-// Get declares a route for GET, which also answers HEAD. Its pattern has the platform's syntax.
+// Get declares a route for GET, which also answers HEAD. Its pattern has the
+// platform's syntax, and on both platforms may end in a wildcard "/*", named "*".
 func Get[C, In, Out any](pattern string, h Handler[C, In, Out], options ...Option) Option {
 	return On(http.MethodGet, pattern, h, options...)
 }
@@ -74,7 +76,7 @@ func All[C, In, Out any](pattern string, h Handler[C, In, Out], options ...Optio
 // On declares a route for a method.
 func On[C, In, Out any](method, pattern string, h Handler[C, In, Out], options ...Option) Option {
 	r := route{setup.Here(), strings.ToUpper(method), pattern, reflect.TypeFor[C](), reflect.ValueOf(h), options, h.compile}
-	return Option{r.site, "a route", controllerLevel, func(d *declaration) { d.routes = append(d.routes, r) }}
+	return Option{site: r.site, name: "a route", levels: controllerLevel, apply: func(d *declaration) { d.routes = append(d.routes, r) }}
 }
 
 // joinPath joins the parts of a route's pattern as Nest does, with no slash at the end.

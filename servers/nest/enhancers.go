@@ -2,7 +2,7 @@ package nest
 
 import (
 	"errors"
-	"net/http"
+	"fmt"
 	"reflect"
 
 	"github.com/lamina-http/lamina/schema"
@@ -12,10 +12,16 @@ import (
 )
 
 // Guard decides whether a request may reach its handler. False is answered with
-// 403; return an error for another status.
+// 403, unless the guard has replied itself; return an error for another status.
 type Guard interface {
 	CanActivate(c ExecutionContext) (bool, error)
 }
+
+// GuardFunc makes a function a [Guard], for [OverrideGuard].
+type GuardFunc func(c ExecutionContext) (bool, error)
+
+// CanActivate calls f.
+func (f GuardFunc) CanActivate(c ExecutionContext) (bool, error) { return f(c) }
 
 // Interceptor runs around the pipes and the handler, which it reaches through
 // [ExecutionContext.Next]. It may replace their result or their error.
@@ -35,15 +41,11 @@ type InputPipe[In any] interface {
 }
 
 // Filter answers the errors that have an E in their chain, usually through
-// [ExecutionContext.JSON]. The status starts as the error's. If it returns an
-// error or does not reply, the default answer is sent.
+// [ExecutionContext.JSON]. The status starts as the error's. If it does not
+// reply, the default answer is sent. An error that it returns goes to the app's
+// filters, or from one of those to the default answer.
 type Filter[E error] interface {
 	Catch(err E, c ExecutionContext) error
-}
-
-// Middleware is middleware that has dependencies. It calls next.Serve to go on.
-type Middleware interface {
-	Use(x *web.Exchange, next web.Handler) error
 }
 
 type role int
@@ -66,7 +68,8 @@ type enhancer struct {
 
 	plain  web.Middleware // in place of typ
 	prefix string
-	last   bool         // a mount, which goes after all middleware
+	mount  bool // goes after all middleware
+	level  level
 	input  reflect.Type // of an input pipe
 	fits   func(err error) bool
 	catch  func(filter any, err error, c ExecutionContext) error
@@ -79,7 +82,15 @@ func (e *enhancer) instance(x *web.Exchange) (any, error) {
 	if e.fixed != nil {
 		return e.fixed, nil
 	}
-	return e.node.For(x)
+	instance, err := e.node.For(x)
+	if err == nil && inject.IsNil(instance) {
+		err = e.nilError()
+	}
+	return instance, err
+}
+
+func (e *enhancer) nilError() error {
+	return fmt.Errorf("%s: the provider of %s returned nil; return a value or an error", e.site, e.typ)
 }
 
 func use(name string, levels level, enhancers ...enhancer) Option {
@@ -127,51 +138,5 @@ func UseFilter[F Filter[E], E error]() Option {
 			caught, _ := errors.AsType[E](err)
 			return filter.(F).Catch(caught, c)
 		},
-	})
-}
-
-// UseMiddleware runs shared middleware before the guards. The app's runs for
-// every request. That of a controller or a route runs for its routes and for
-// CORS preflights to them.
-func UseMiddleware(middleware ...web.Middleware) Option {
-	return use("UseMiddleware", anyLevel, plainMiddleware("", middleware)...)
-}
-
-// UseMiddlewareAt runs shared middleware for the app's requests at or below
-// prefix, which the global prefix is not added to.
-func UseMiddlewareAt(prefix string, middleware ...web.Middleware) Option {
-	return use("UseMiddlewareAt", appLevel, plainMiddleware(prefix, middleware)...)
-}
-
-// UseMiddlewareOf is like [UseMiddleware] for the provider M.
-func UseMiddlewareOf[M Middleware]() Option {
-	return use("UseMiddlewareOf", anyLevel, enhancer{role: middlewareRole, typ: reflect.TypeFor[M]()})
-}
-
-// Mount lets a standard handler answer at and below prefix, after the app's
-// middleware. No guard applies to it. It sees the whole
-// path; see [web.Exchange.TakeOver].
-func Mount(prefix string, h http.Handler) Option {
-	return use("Mount", appLevel, enhancer{role: middlewareRole, prefix: prefix, last: true,
-		plain: func(web.Handler) web.Handler { return web.Mount(h) }})
-}
-
-func plainMiddleware(prefix string, middleware []web.Middleware) (enhancers []enhancer) {
-	for _, m := range middleware {
-		enhancers = append(enhancers, enhancer{role: middlewareRole, plain: m, prefix: prefix})
-	}
-	return enhancers
-}
-
-func (e *enhancer) middleware(next web.Handler) web.Handler {
-	if e.plain != nil {
-		return e.plain(next)
-	}
-	return web.HandlerFunc(func(x *web.Exchange) error {
-		m, err := e.instance(x)
-		if err != nil {
-			return err
-		}
-		return m.(Middleware).Use(x, next)
 	})
 }

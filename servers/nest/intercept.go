@@ -18,6 +18,14 @@ type call[C, In, Out any] struct {
 	mu     sync.Mutex
 	ticket uint64
 	result result[Out]
+	input  bound[In]
+}
+
+// bound is the outcome of reading an input, kept because a body can be read only once.
+type bound[In any] struct {
+	value In
+	err   error
+	done  bool
 }
 
 type result[Out any] struct {
@@ -40,7 +48,7 @@ func (p *pipeline[C, In, Out]) intercepted(c ExecutionContext) error {
 
 	call.mu.Lock()
 	final := call.result
-	call.result = result[Out]{}
+	call.result, call.input = result[Out]{}, bound[In]{}
 	call.ticket++
 	call.mu.Unlock()
 	p.calls.Put(call)
@@ -56,7 +64,8 @@ func (p *pipeline[C, In, Out]) intercepted(c ExecutionContext) error {
 
 func (call *call[C, In, Out]) next(c ExecutionContext) (err error) {
 	defer web.Recover(&err)
-	if err := call.store(c.ticket, result[Out]{}); err != nil {
+	input, err := call.restart(c.ticket)
+	if err != nil {
 		return err
 	}
 	if interceptors := call.pipeline.enhancers[interceptorRole]; c.depth < len(interceptors) {
@@ -67,25 +76,57 @@ func (call *call[C, In, Out]) next(c ExecutionContext) (err error) {
 		c.depth++
 		return interceptor.(Interceptor).Intercept(c)
 	}
-	out, err := call.pipeline.invoke(ExecutionContext{x: c.x, route: c.route})
-	if err != nil {
-		return err
+	inner := ExecutionContext{x: c.x, route: c.route}
+	if !input.done {
+		input.value, input.err = call.pipeline.bind(inner)
+		input.done = true
 	}
-	return call.store(c.ticket, result[Out]{typed: out, isTyped: true})
+	var r result[Out]
+	// The input is kept even if the handler panics.
+	defer func() {
+		if late := call.finish(c.ticket, input, r); err == nil {
+			err = late
+		}
+	}()
+	if input.err != nil {
+		return input.err
+	}
+	out, err := call.pipeline.invoke(inner, input.value)
+	if err == nil {
+		r = result[Out]{typed: out, isTyped: true}
+	}
+	return err
 }
 
-func (call *call[C, In, Out]) store(ticket uint64, r result[Out]) error {
+// restart forgets the result of an earlier try, and returns its input.
+func (call *call[C, In, Out]) restart(ticket uint64) (input bound[In], err error) {
+	call.mu.Lock()
+	defer call.mu.Unlock()
+	if ticket != call.ticket {
+		return input, errNotIntercepting
+	}
+	call.result = result[Out]{}
+	return call.input, nil
+}
+
+func (call *call[C, In, Out]) finish(ticket uint64, input bound[In], r result[Out]) error {
 	call.mu.Lock()
 	defer call.mu.Unlock()
 	if ticket != call.ticket {
 		return errNotIntercepting
 	}
-	call.result = r
+	call.input, call.result = input, r
 	return nil
 }
 
 func (call *call[C, In, Out]) set(ticket uint64, v any) error {
-	return call.store(ticket, result[Out]{replaced: v})
+	call.mu.Lock()
+	defer call.mu.Unlock()
+	if ticket != call.ticket {
+		return errNotIntercepting
+	}
+	call.result = result[Out]{replaced: v}
+	return nil
 }
 
 func (call *call[C, In, Out]) get(ticket uint64) any {

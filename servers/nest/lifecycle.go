@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"reflect"
 	"slices"
+	"sync"
+	"time"
 
 	"github.com/lamina-http/lamina/web"
 )
@@ -40,32 +42,86 @@ type (
 // runs when the reply, a stream too, has been sent.
 type OnRequestEnd interface{ OnRequestEnd() }
 
-// server is the platform's handler with the app's lifecycle.
+// checkHooks reports a method that is named as a hook but would never be called.
+func checkHooks(t reflect.Type) error {
+	withPointer := t
+	if t.Kind() != reflect.Pointer && t.Kind() != reflect.Interface {
+		withPointer = reflect.PointerTo(t)
+	}
+	// Constant names keep the linker from retaining every method of the program.
+	return errors.Join(
+		checkHook[OnModuleInit](t, found(withPointer.MethodByName("OnModuleInit"))),
+		checkHook[OnApplicationBootstrap](t, found(withPointer.MethodByName("OnApplicationBootstrap"))),
+		checkHook[OnModuleDestroy](t, found(withPointer.MethodByName("OnModuleDestroy"))),
+		checkHook[BeforeApplicationShutdown](t, found(withPointer.MethodByName("BeforeApplicationShutdown"))),
+		checkHook[OnApplicationShutdown](t, found(withPointer.MethodByName("OnApplicationShutdown"))),
+		checkHook[OnRequestEnd](t, found(withPointer.MethodByName("OnRequestEnd"))))
+}
+
+func found(_ reflect.Method, ok bool) bool { return ok }
+
+func checkHook[H any](t reflect.Type, named bool) error {
+	switch hook := reflect.TypeFor[H](); {
+	case !named || t.Implements(hook):
+		return nil
+	case reflect.PointerTo(t).Implements(hook):
+		return fmt.Errorf("%s is a method of *%s and would never run; provide the pointer", hook.Name(), t)
+	default:
+		return fmt.Errorf("%s of %s would never run; give it the signature of nest.%[1]s", hook.Name(), t)
+	}
+}
+
+// server is the platform's handler with the app's lifecycle. Several listeners
+// may serve it: the first to start runs the hooks, and so does the last to stop.
 type server struct {
 	web.Handler
 	web.Allocator
 	instances []any
+
+	mu      sync.Mutex
+	serving int
 }
+
+// rollbackTimeout bounds the stop hooks after a failed start.
+const rollbackTimeout = 30 * time.Second
 
 // Start stops what it has started if a hook fails.
 func (s *server) Start(ctx context.Context) error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.serving == 0 {
+		if started, err := s.start(ctx); err != nil {
+			// The start may have failed because ctx has ended.
+			ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), rollbackTimeout)
+			defer cancel()
+			return errors.Join(err, stop(ctx, started))
+		}
+	}
+	s.serving++
+	return nil
+}
+
+func (s *server) start(ctx context.Context) (started []any, err error) {
 	for i, instance := range s.instances {
 		if err := callHook(ctx, instance, OnModuleInit.OnModuleInit); err != nil {
-			return errors.Join(err, stop(ctx, s.instances[:i]))
+			return s.instances[:i], err
 		}
 	}
 	for _, instance := range s.instances {
 		if err := callHook(ctx, instance, OnApplicationBootstrap.OnApplicationBootstrap); err != nil {
-			return errors.Join(err, stop(ctx, s.instances))
+			return s.instances, err
 		}
 	}
-	if err := web.Start(ctx, s.Handler); err != nil {
-		return errors.Join(err, stop(ctx, s.instances))
-	}
-	return nil
+	return s.instances, web.Start(ctx, s.Handler)
 }
 
 func (s *server) Stop(ctx context.Context) error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	last := s.serving == 1
+	if s.serving = max(s.serving-1, 0); !last {
+		return nil
+	}
 	return errors.Join(web.Stop(ctx, s.Handler), stop(ctx, s.instances))
 }
 

@@ -1,14 +1,3 @@
-// Package nest is the NestJS programming model: modules, constructor injection
-// and controllers, with guards, interceptors, pipes and filters. It runs on the
-// Express or the Fastify style, whose routing and body limit it takes over.
-//
-// Plain functions stand in for decorators. A provider is a constructor, whose
-// parameters are its dependencies. A route is a controller's method, with an
-// input struct as in package fastify. Methods, guards and the like are named by
-// type, not bound to an instance, so any of them can be request-scoped.
-//
-// A request passes middleware, guards, interceptors, pipes, the handler and the
-// interceptors again; an error goes to one filter.
 package nest
 
 import (
@@ -18,7 +7,8 @@ import (
 )
 
 // Module groups providers and controllers. It is one instance however often it
-// is imported. A configurable module is a function that returns one.
+// is imported. A configurable module is a function that returns one. [New] reads
+// a module and never changes it, so several apps can share it.
 type Module struct {
 	// Name appears in errors.
 	Name string
@@ -40,6 +30,8 @@ type Module struct {
 // Provider says how to make the value of one type.
 type Provider struct{ definition inject.Definition }
 
+func (p Provider) empty() bool { return p.definition.Type == nil && p.definition.Mistake == nil }
+
 // ProviderOption adjusts a provider.
 type ProviderOption func(*Provider)
 
@@ -55,6 +47,7 @@ func RequestScoped() ProviderOption { return func(p *Provider) { p.definition.Sc
 
 // Provide makes a provider of a constructor or factory: a function that takes
 // other providers and returns T or (T, error). By default it is called once.
+// Open connections and start goroutines in [OnModuleInit], not here.
 func Provide(constructor any, options ...ProviderOption) Provider {
 	return newProvider(inject.Constructor(constructor), options)
 }
@@ -72,7 +65,9 @@ func Bind[Interface, Implementation any](options ...ProviderOption) Provider {
 func newProvider(definition inject.Definition, options []ProviderOption) Provider {
 	p := Provider{definition}
 	for _, option := range options {
-		option(&p)
+		if option != nil {
+			option(&p)
+		}
 	}
 	return p
 }

@@ -1,8 +1,9 @@
 package nest
 
 import (
+	"mime"
 	"reflect"
-	"slices"
+	"strings"
 
 	"github.com/lamina-http/lamina/servers/internal/inject"
 	"github.com/lamina-http/lamina/servers/internal/setup"
@@ -16,43 +17,76 @@ type Option struct {
 	name   string
 	levels level
 	apply  func(*declaration)
+	// mistake is what is wrong with the option's arguments, if anything is.
+	mistake string
 }
 
 type level int
 
 const (
 	appLevel level = 1 << iota
+	moduleLevel
 	controllerLevel
 	routeLevel
-	anyLevel = appLevel | controllerLevel | routeLevel
+	anyLevel = appLevel | moduleLevel | controllerLevel | routeLevel
 )
 
-var levelNames = map[level]string{appLevel: "the app", controllerLevel: "a controller", routeLevel: "a route"}
+func (l level) String() string {
+	var names []string
+	for i, name := range []string{"nest.New", "a module's AppWide", "a controller", "a route"} {
+		if l&(1<<i) != 0 {
+			names = append(names, name)
+		}
+	}
+	return strings.Join(names, " or ")
+}
 
 // declaration is what the options of one level say.
 type declaration struct {
-	enhancers []enhancer
-	metadata  []metadatum
-	headers   []web.Field
-	status    int
-	bodyLimit int64
+	enhancers  []enhancer
+	metadata   []metadatum
+	headers    []web.Field
+	status     int
+	bodyLimit  int64
+	unprefixed bool
+	docs       documentation
 
 	routes []route // of a controller
 
 	prefix         string // of the app, like the rest
 	overrides      []inject.Definition
-	guardOverrides map[reflect.Type]Guard
+	guardOverrides []guardOverride
+}
+
+type guardOverride struct {
+	typ         reflect.Type
+	site        setup.Site
+	replacement Guard
 }
 
 func newOption(name string, levels level, apply func(*declaration)) Option {
-	return Option{setup.Here(), name, levels, apply}
+	return Option{site: setup.Here(), name: name, levels: levels, apply: apply}
 }
 
-func (d *declaration) read(options []Option, at level, mistakes *setup.Errors) {
+// needing marks the option as mistaken unless its arguments are sound.
+func (o Option) needing(sound bool, need string) Option {
+	if !sound {
+		o.mistake = o.name + " needs " + need
+	}
+	return o
+}
+
+// read applies the options of one level, whose owner was declared at site.
+func (d *declaration) read(options []Option, at level, site setup.Site, mistakes *setup.Errors) {
 	for _, option := range options {
-		if option.levels&at == 0 {
-			mistakes.Addf(option.site, "%s does not apply to %s; move it", option.name, levelNames[at])
-		} else {
+		switch {
+		case option.apply == nil:
+			mistakes.Addf(site, "%s was given a zero Option; remove it", at)
+		case option.levels&at == 0:
+			mistakes.Addf(option.site, "%s does not apply to %s; give it to %s", option.name, at, option.levels)
+		case option.mistake != "":
+			mistakes.Addf(option.site, "%s", option.mistake)
+		default:
 			option.apply(d)
 		}
 	}
@@ -60,17 +94,36 @@ func (d *declaration) read(options []Option, at level, mistakes *setup.Errors) {
 
 // WithStatus sets a route's status. The default is 201 for POST and else 200.
 func WithStatus(status int) Option {
-	return newOption("WithStatus", routeLevel, func(d *declaration) { d.status = status })
+	return newOption("WithStatus", routeLevel, func(d *declaration) { d.status = status }).
+		needing(status >= 200 && status <= 599, "a final HTTP status, from 200 to 599")
 }
 
-// WithHeader sets a header on the replies of handlers.
+// WithHeader sets a header on the replies to requests that the guards admit.
 func WithHeader(name, value string) Option {
-	return newOption("WithHeader", anyLevel, func(d *declaration) { d.headers = append(d.headers, web.Field{Name: name, Value: value}) })
+	return headerOption("WithHeader", name, value)
+}
+
+// WithContentType names the media type of a handler's result, such as
+// "text/html; charset=utf-8" for a string or "image/png" for a []byte. It does
+// not change how the result is encoded, and does not apply to errors.
+func WithContentType(contentType string) Option {
+	mediaType, _, err := mime.ParseMediaType(contentType)
+	return headerOption("WithContentType", "Content-Type", contentType).
+		needing(err == nil && strings.Contains(mediaType, "/"), `a media type, such as "text/csv"`)
+}
+
+func headerOption(option, name, value string) Option {
+	notInToken := func(r rune) bool { return r <= ' ' || r > '~' || strings.ContainsRune(`"(),/:;<=>?@[\]{}`, r) }
+	control := func(r rune) bool { return r < ' ' && r != '\t' || r == 0x7f }
+	return newOption(option, anyLevel, func(d *declaration) { d.headers = append(d.headers, web.Field{Name: name, Value: value}) }).
+		needing(name != "" && !strings.ContainsFunc(name, notInToken), "a header name without spaces or separators").
+		needing(!strings.ContainsFunc(value, control), "a value without control characters")
 }
 
 // WithBodyLimit sets the largest request body in bytes, in place of the platform's.
 func WithBodyLimit(bytes int64) Option {
-	return newOption("WithBodyLimit", anyLevel, func(d *declaration) { d.bodyLimit = bytes })
+	return newOption("WithBodyLimit", anyLevel, func(d *declaration) { d.bodyLimit = bytes }).
+		needing(bytes > 0, "a size above zero")
 }
 
 // WithGlobalPrefix puts every controller of the app below prefix.
@@ -78,52 +131,22 @@ func WithGlobalPrefix(prefix string) Option {
 	return newOption("WithGlobalPrefix", appLevel, func(d *declaration) { d.prefix = prefix })
 }
 
+// WithoutGlobalPrefix keeps a controller or a route outside the global prefix.
+func WithoutGlobalPrefix() Option {
+	return newOption("WithoutGlobalPrefix", controllerLevel|routeLevel, func(d *declaration) { d.unprefixed = true })
+}
+
 // Override replaces the providers of p's type in every module, for a test.
 // Those that were exported stay so.
 func Override(p Provider) Option {
-	return newOption("Override", appLevel, func(d *declaration) { d.overrides = append(d.overrides, p.definition) })
+	return newOption("Override", appLevel, func(d *declaration) { d.overrides = append(d.overrides, p.definition) }).
+		needing(!p.empty(), "a provider made with Provide, Value or Bind")
 }
 
-// OverrideGuard runs replacement wherever the guard G is used, for a test.
+// OverrideGuard runs replacement wherever the guard G is used, for a test. G
+// then needs no provider.
 func OverrideGuard[G Guard](replacement Guard) Option {
-	return newOption("OverrideGuard", appLevel, func(d *declaration) {
-		if d.guardOverrides == nil {
-			d.guardOverrides = map[reflect.Type]Guard{}
-		}
-		d.guardOverrides[reflect.TypeFor[G]()] = replacement
-	})
-}
-
-// Metadata names a typed value on routes, for guards and the like to read.
-type Metadata[T any] struct{ name string }
-
-type metadatum struct{ key, value any }
-
-// NewMetadata returns a new kind of metadata. The name is for people only.
-func NewMetadata[T any](name string) *Metadata[T] { return &Metadata[T]{name} }
-
-// Set puts a value on a route, a controller or the app.
-func (m *Metadata[T]) Set(value T) Option {
-	return newOption(m.name, anyLevel, func(d *declaration) { d.metadata = append(d.metadata, metadatum{m, value}) })
-}
-
-// Get returns the route's value, or else the controller's, or else the app's.
-func (m *Metadata[T]) Get(c ExecutionContext) (value T, found bool) {
-	for _, entry := range slices.Backward(c.route.metadata) {
-		if entry.key == any(m) {
-			value, _ = entry.value.(T) // fails only for a nil interface value
-			return value, true
-		}
-	}
-	return value, false
-}
-
-// All returns the values of the app, the controller and the route, in that order.
-func (m *Metadata[T]) All(c ExecutionContext) (values []T) {
-	for _, entry := range c.route.metadata {
-		if value, ok := entry.value.(T); ok && entry.key == any(m) {
-			values = append(values, value)
-		}
-	}
-	return values
+	override := guardOverride{reflect.TypeFor[G](), setup.Here(), replacement}
+	return newOption("OverrideGuard", appLevel, func(d *declaration) { d.guardOverrides = append(d.guardOverrides, override) }).
+		needing(replacement != nil, "a guard, not nil")
 }

@@ -2,7 +2,7 @@ package nest
 
 import (
 	"errors"
-	"net/http"
+	"fmt"
 	"reflect"
 	"slices"
 	"sync"
@@ -12,59 +12,6 @@ import (
 	"github.com/lamina-http/lamina/servers/internal/reply"
 	"github.com/lamina-http/lamina/web"
 )
-
-// endpoint is a route with all that applies to it.
-type endpoint struct {
-	app        *App
-	route      route
-	pattern    string // in the platform's syntax
-	translated string // in the router's
-	controller *enhancer
-	enhancers  [roleCount][]*enhancer
-	metadata   []metadatum
-	headers    []web.Field
-	status     int
-	bodyLimit  int64
-	handle     func(ExecutionContext) error // from the interceptors on
-}
-
-var errForbidden = web.NewError(http.StatusForbidden, "Forbidden resource")
-
-// Serve answers its own errors, so that the route's filters see them.
-func (e *endpoint) Serve(x *web.Exchange) error {
-	if err := e.run(ExecutionContext{x: x, route: e}); err != nil {
-		if len(e.enhancers[filterRole]) == 0 {
-			return err
-		}
-		e.fail(x, err)
-	}
-	return nil
-}
-
-func (e *endpoint) run(c ExecutionContext) (err error) {
-	defer web.Recover(&err)
-	if e.bodyLimit > 0 {
-		c.x.SetBodyLimit(e.bodyLimit)
-	}
-	for _, g := range e.enhancers[guardRole] {
-		guard, err := g.instance(c.x)
-		if err != nil {
-			return err
-		}
-		if allowed, err := guard.(Guard).CanActivate(c); err != nil {
-			return err
-		} else if !allowed {
-			return errForbidden
-		}
-	}
-	if e.status != 0 {
-		c.x.SetStatus(e.status)
-	}
-	for _, field := range e.headers {
-		c.x.SetHeader(field.Name, field.Value)
-	}
-	return e.handle(c)
-}
 
 // pipeline is the part of an endpoint that knows the handler's types.
 type pipeline[C, In, Out any] struct {
@@ -86,12 +33,16 @@ func (h Handler[C, In, Out]) compile(e *endpoint) error {
 	if err := errors.Join(inputErr, outputErr, patternErr); err != nil {
 		return err
 	}
-	if len(e.enhancers[pipeRole]) > 0 {
+	if pipes := e.enhancers[pipeRole]; len(pipes) > 0 {
 		p.body = p.input.Describe().Body
+		if last := pipes[len(pipes)-1]; last.level == routeLevel && (p.body == nil || p.body.Schema() == nil) {
+			return fmt.Errorf("the pipe %s changes a parsed body, but the route reads none; add a Body field, or use UseInputPipe", last.typ)
+		}
 	}
 	p.inputPipes = slices.DeleteFunc(slices.Clone(e.enhancers[inputPipeRole]), func(pipe *enhancer) bool {
 		return pipe.input != reflect.TypeFor[In]()
 	})
+	e.input, e.output, e.reads = reflect.TypeFor[In](), reflect.TypeFor[Out](), p.input.Describe
 	e.handle = p.direct
 	if len(e.enhancers[interceptorRole]) > 0 {
 		p.calls.New = func() any { return &call[C, In, Out]{pipeline: p} }
@@ -101,25 +52,30 @@ func (h Handler[C, In, Out]) compile(e *endpoint) error {
 }
 
 func (p *pipeline[C, In, Out]) direct(c ExecutionContext) error {
-	out, err := p.invoke(c)
+	in, err := p.bind(c)
+	if err != nil {
+		return err
+	}
+	out, err := p.invoke(c, in)
 	if err != nil || c.x.ReplyForm() != web.FormNone {
 		return err
 	}
 	return p.send(c.x, out)
 }
 
-// invoke runs the pipes and the handler.
-func (p *pipeline[C, In, Out]) invoke(c ExecutionContext) (out Out, err error) {
+// bind reads and checks the input, its body by way of the pipes.
+func (p *pipeline[C, In, Out]) bind(c ExecutionContext) (in In, err error) {
 	var origin bind.Origin
 	if p.body != nil {
 		if origin, err = p.pipeBody(c); err != nil {
-			return out, err
+			return in, err
 		}
 	}
-	in, err := p.input.BindFrom(c.x, origin)
-	if err != nil {
-		return out, err
-	}
+	return p.input.BindFrom(c.x, origin)
+}
+
+// invoke runs the input pipes and the handler.
+func (p *pipeline[C, In, Out]) invoke(c ExecutionContext, in In) (out Out, err error) {
 	for _, e := range p.inputPipes {
 		pipe, err := e.instance(c.x)
 		if err == nil {

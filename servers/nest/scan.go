@@ -2,10 +2,7 @@ package nest
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
-	"maps"
-	"net/http"
 	"reflect"
 	"slices"
 
@@ -15,40 +12,53 @@ import (
 
 // scanner turns modules into a graph of providers and a list of endpoints.
 type scanner struct {
-	app      *App
-	modules  map[*Module]*inject.Module
-	order    []*Module // a module before its imports, as Nest adds routes
-	settings declaration
-	injected []*enhancer
-	mistakes setup.Errors
+	app        *App
+	site       setup.Site // of New
+	modules    map[*Module]*inject.Module
+	order      []*Module // a module before its imports, as Nest adds routes
+	settings   declaration
+	injected   []*enhancer
+	overridden []reflect.Type // guards
+	routes     map[routeShape]setup.Site
+	mistakes   setup.Errors
 }
 
 func (s *scanner) scan(root *Module, options []Option) {
 	s.translate(root)
-	// Overrides must be known before anything is joined, so each list is read first.
-	lists := make([]declaration, len(s.order)+1)
-	for i, m := range s.order {
-		lists[i].read(m.AppWide, appLevel, &s.mistakes)
-	}
-	lists[len(s.order)].read(options, appLevel, &s.mistakes)
-	s.settings.guardOverrides = map[reflect.Type]Guard{}
-	for _, d := range lists {
-		s.settings.prefix = cmp.Or(d.prefix, s.settings.prefix)
-		s.settings.overrides = append(s.settings.overrides, d.overrides...)
-		maps.Copy(s.settings.guardOverrides, d.guardOverrides)
-	}
+	s.settings.read(options, appLevel, s.site, &s.mistakes)
 	s.app.graph = inject.NewGraph(s.modules[root], s.settings.overrides, &s.mistakes)
 
 	s.app.global = &endpoint{app: s.app}
-	for i, m := range append(slices.Clip(s.order), root) {
-		s.app.global = s.extend(s.app.global, &lists[i], m)
+	for _, m := range s.order {
+		var d declaration
+		d.read(m.AppWide, moduleLevel, s.site, &s.mistakes)
+		s.app.global = s.extend(s.app.global, &d, m, moduleLevel)
 	}
+	s.app.global = s.extend(s.app.global, &s.settings, root, appLevel)
 	for _, m := range s.order {
 		for _, c := range m.Controllers {
 			s.addController(m, c)
 		}
 	}
 	s.app.graph.Link()
+	s.checkInputPipes()
+	s.checkProviders()
+}
+
+func (s *scanner) checkProviders() {
+	for _, n := range s.app.graph.Nodes() {
+		if n.Borrows() {
+			continue
+		}
+		if err := checkHooks(n.Type); err != nil {
+			s.mistakes.Addf(n.Site, "%w", err)
+		}
+	}
+	for _, override := range s.settings.guardOverrides {
+		if !slices.Contains(s.overridden, override.typ) {
+			s.mistakes.Addf(override.site, "nothing uses the guard %s, so there is nothing to override; name it as UseGuard does", override.typ)
+		}
+	}
 }
 
 func (s *scanner) translate(m *Module) *inject.Module {
@@ -58,8 +68,8 @@ func (s *scanner) translate(m *Module) *inject.Module {
 	t := &inject.Module{Name: cmp.Or(m.Name, fmt.Sprintf("#%d (it has no Name)", len(s.order)+1)), Global: m.Global}
 	s.modules[m], s.order = t, append(s.order, m)
 	for _, p := range m.Providers {
-		if p.definition.Type == nil && p.definition.Mistake == nil {
-			s.mistakes.Addf(setup.Here(), "module %s has an empty provider; make it with Provide, Value or Bind", t.Name)
+		if p.empty() {
+			s.mistakes.Addf(s.site, "module %s has an empty provider; make it with Provide, Value or Bind", t.Name)
 			continue
 		}
 		t.Definitions = append(t.Definitions, p.definition)
@@ -71,7 +81,7 @@ func (s *scanner) translate(m *Module) *inject.Module {
 func (s *scanner) translateAll(importer *inject.Module, modules []*Module) (translated []*inject.Module) {
 	for _, m := range modules {
 		if m == nil {
-			s.mistakes.Addf(setup.Here(), "module %s imports a nil module; check that it has been initialised", importer.Name)
+			s.mistakes.Addf(s.site, "module %s imports a nil module; check that it has been initialised", importer.Name)
 			continue
 		}
 		translated = append(translated, s.translate(m))
@@ -80,13 +90,16 @@ func (s *scanner) translateAll(importer *inject.Module, modules []*Module) (tran
 }
 
 // extend returns a copy of outer with what an inner level adds.
-func (s *scanner) extend(outer *endpoint, d *declaration, m *Module) *endpoint {
+func (s *scanner) extend(outer *endpoint, d *declaration, m *Module, at level) *endpoint {
 	e := *outer
 	e.metadata = append(slices.Clip(e.metadata), d.metadata...)
 	e.headers = append(slices.Clip(e.headers), d.headers...)
 	e.bodyLimit = cmp.Or(d.bodyLimit, e.bodyLimit)
+	e.docs = e.docs.refined(d.docs)
+	e.unprefixed = e.unprefixed || d.unprefixed
 	for i := range d.enhancers {
 		added := &d.enhancers[i]
+		added.level = at
 		s.join(added, m)
 		e.enhancers[added.role] = append(slices.Clip(e.enhancers[added.role]), added)
 	}
@@ -94,19 +107,22 @@ func (s *scanner) extend(outer *endpoint, d *declaration, m *Module) *endpoint {
 }
 
 func (s *scanner) join(e *enhancer, m *Module) {
-	switch {
-	case e.typ == nil:
-		if e.plain == nil {
-			s.mistakes.Addf(e.site, "the middleware is nil; pass a function")
-		}
-	case e.role == guardRole && s.settings.guardOverrides[e.typ] != nil:
-		e.fixed = s.settings.guardOverrides[e.typ]
-	case !s.app.graph.Provides(e.typ) && stateless(e.typ) != nil:
-		e.fixed = stateless(e.typ)
-	default:
-		e.node = s.app.graph.Use(s.modules[m], e.typ, e.site)
-		s.injected = append(s.injected, e)
+	if e.typ == nil {
+		return
 	}
+	for _, override := range slices.Backward(s.settings.guardOverrides) {
+		if e.role == guardRole && override.typ == e.typ {
+			e.fixed, s.overridden = override.replacement, append(s.overridden, e.typ)
+			return
+		}
+	}
+	if !s.app.graph.Provides(e.typ) {
+		if e.fixed = stateless(e.typ); e.fixed != nil {
+			return
+		}
+	}
+	e.node = s.app.graph.Use(s.modules[m], e.typ, e.site)
+	s.injected = append(s.injected, e)
 }
 
 // stateless returns a value of a struct type without fields, or of a pointer to one.
@@ -118,48 +134,4 @@ func stateless(t reflect.Type) any {
 		return reflect.New(t.Elem()).Interface()
 	}
 	return nil
-}
-
-func (s *scanner) addController(m *Module, c Controller) {
-	if c.definition.Type == nil && c.definition.Mistake == nil {
-		s.mistakes.Addf(setup.Here(), "module %s has an empty controller; make it with Control", s.modules[m].Name)
-		return
-	}
-	var d declaration
-	d.read(c.options, controllerLevel, &s.mistakes)
-	controller := &enhancer{typ: c.definition.Type, site: c.definition.Site, node: s.app.graph.Add(s.modules[m], c.definition)}
-	if controller.node == nil {
-		return
-	}
-	s.injected = append(s.injected, controller)
-	shared := s.extend(s.app.global, &d, m)
-	shared.controller = controller
-	for _, r := range d.routes {
-		var own declaration
-		own.read(r.options, routeLevel, &s.mistakes)
-		e := s.extend(shared, &own, m)
-		e.route, e.pattern, e.status = r, joinPath(s.settings.prefix, c.prefix, r.pattern), own.status
-		if err := s.compile(e); err != nil {
-			s.mistakes.Addf(r.site, "%s %s: %w", r.method, e.pattern, err)
-		}
-		s.app.endpoints = append(s.app.endpoints, e)
-	}
-}
-
-func (s *scanner) compile(e *endpoint) (err error) {
-	if e.status == 0 && e.route.method == http.MethodPost {
-		e.status = http.StatusCreated
-	}
-	switch {
-	case e.route.function.IsNil():
-		return errors.New("the handler is nil; pass a method such as (*Controller).Find")
-	case !e.controller.typ.AssignableTo(e.route.receiver):
-		return fmt.Errorf("the handler is a method of %s, but the controller's constructor returns %s; make them the same", e.route.receiver, e.controller.typ)
-	case e.status != 0 && (e.status < 200 || e.status > 599):
-		return fmt.Errorf("%d is not a final HTTP status; use one from 200 to 599", e.status)
-	}
-	if e.translated, err = s.app.host.Translate(e.pattern); err != nil {
-		return err
-	}
-	return e.route.compile(e)
 }

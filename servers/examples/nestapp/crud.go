@@ -5,6 +5,8 @@ import (
 	"github.com/lamina-http/lamina/servers/examples/nestapp/auth"
 	"github.com/lamina-http/lamina/servers/examples/nestapp/users"
 	"github.com/lamina-http/lamina/servers/nest"
+	"github.com/lamina-http/lamina/servers/openapi"
+	"github.com/lamina-http/lamina/servers/openapi/docsui"
 	"github.com/lamina-http/lamina/web"
 	"github.com/lamina-http/lamina/web/middleware/health"
 )
@@ -19,5 +21,10 @@ func CRUD(style string, on nest.Platform, o model.Options) (web.Handler, error) 
 	if err != nil {
 		return nil, err
 	}
+	app.Use(docsui.New(app, openapi.Info{
+		Title:           "Users",
+		Version:         "1.0.0",
+		SecuritySchemes: map[string]openapi.SecurityScheme{auth.Scheme: openapi.Bearer("JWT")},
+	}))
 	return app.Build()
 }

@@ -12,7 +12,7 @@ func identityModule(identity model.Identity) *nest.Module {
 		Name:      "identity",
 		Providers: []nest.Provider{nest.Value(identity)},
 		Controllers: []nest.Controller{
-			nest.Control("/__whoami", newIdentityController, nest.Get("/", (*identityController).Show)),
+			nest.Control("/__whoami", newIdentityController, nest.Get("/", (*identityController).Show), nest.WithHidden()),
 		},
 	}
 }

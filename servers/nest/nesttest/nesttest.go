@@ -3,12 +3,13 @@
 package nesttest
 
 import (
-	"testing"
-
 	"github.com/lamina-http/lamina/adapters/memory"
 	"github.com/lamina-http/lamina/servers/internal/harness"
 	"github.com/lamina-http/lamina/servers/nest"
 )
+
+// TB is the part of testing.TB that [New] uses.
+type TB = harness.TB
 
 // Client sends requests to an app.
 type Client struct {
@@ -19,7 +20,7 @@ type Client struct {
 
 // New builds and starts the app and returns a client for it. A set-up error ends
 // the test, and the app is stopped when the test ends.
-func New(t testing.TB, root *nest.Module, on nest.Platform, options ...nest.Option) *Client {
+func New(t TB, root *nest.Module, on nest.Platform, options ...nest.Option) *Client {
 	t.Helper()
 	app, err := nest.New(root, on, options...)
 	if err != nil {

@@ -6,6 +6,9 @@ import (
 	"github.com/lamina-http/lamina/web/middleware/jwt"
 )
 
+// Scheme names the tokens in the OpenAPI document.
+const Scheme = "bearer"
+
 // Role names the role that a route needs.
 var Role = nest.NewMetadata[string]("role")
 

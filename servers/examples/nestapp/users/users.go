@@ -15,11 +15,12 @@ var Module = &nest.Module{
 	Name:      "users",
 	Providers: []nest.Provider{nest.Provide(model.NewAccounts), nest.Bind[Store, *model.Accounts]()},
 	Controllers: []nest.Controller{nest.Control("/users", newController,
-		nest.Post("/", (*controller).Create),
-		nest.Get("/", (*controller).List),
-		nest.Get("/:id", (*controller).Find),
-		nest.Delete("/:id", (*controller).Delete,
-			nest.UseGuard[*auth.Guard](), auth.Role.Set("admin"), nest.WithStatus(http.StatusNoContent)),
+		nest.WithTags("users"),
+		nest.Post("/", (*controller).Create, nest.WithSummary("Create a user")),
+		nest.Get("/", (*controller).List, nest.WithSummary("List the users")),
+		nest.Get("/:id", (*controller).Find, nest.WithSummary("Find a user")),
+		nest.Delete("/:id", (*controller).Delete, nest.WithSummary("Delete a user"), nest.WithStatus(http.StatusNoContent),
+			nest.UseGuard[*auth.Guard](), auth.Role.Set("admin"), nest.WithSecurity(auth.Scheme)),
 	)},
 }
 

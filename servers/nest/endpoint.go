@@ -1,0 +1,69 @@
+package nest
+
+import (
+	"net/http"
+	"reflect"
+
+	"github.com/lamina-http/lamina/servers/internal/bind"
+	"github.com/lamina-http/lamina/web"
+)
+
+// endpoint is a route with all that applies to it.
+type endpoint struct {
+	app           *App
+	route         route
+	pattern       string // in the platform's syntax
+	translated    string // in the router's
+	controller    *enhancer
+	enhancers     [roleCount][]*enhancer
+	metadata      []metadatum
+	headers       []web.Field
+	status        int
+	bodyLimit     int64
+	unprefixed    bool
+	input, output reflect.Type
+	reads         func() bind.Description
+	docs          documentation
+	handle        func(ExecutionContext) error // from the interceptors on
+}
+
+// Serve answers its own errors, so that the route's filters see them.
+func (e *endpoint) Serve(x *web.Exchange) error {
+	if err := e.run(ExecutionContext{x: x, route: e}); err != nil {
+		if len(e.enhancers[filterRole]) == 0 {
+			return err
+		}
+		e.fail(x, err)
+	}
+	return nil
+}
+
+func (e *endpoint) run(c ExecutionContext) (err error) {
+	defer web.Recover(&err)
+	for _, g := range e.enhancers[guardRole] {
+		guard, err := g.instance(c.x)
+		if err != nil {
+			return err
+		}
+		if allowed, err := guard.(Guard).CanActivate(c); err != nil {
+			return err
+		} else if !allowed {
+			return refuse(c.x)
+		}
+	}
+	if e.status != 0 {
+		c.x.SetStatus(e.status)
+	}
+	for _, field := range e.headers {
+		c.x.SetHeader(field.Name, field.Value)
+	}
+	return e.handle(c)
+}
+
+// refuse answers for a guard that has said no, unless it has replied itself.
+func refuse(x *web.Exchange) error {
+	if x.ReplyForm() != web.FormNone {
+		return nil
+	}
+	return web.NewError(http.StatusForbidden, "Forbidden resource")
+}

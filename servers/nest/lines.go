@@ -1,0 +1,24 @@
+package nest
+
+import (
+	"context"
+	"errors"
+	"iter"
+	"sync"
+
+	"github.com/lamina-http/lamina/servers/internal/reply"
+	"github.com/lamina-http/lamina/web"
+)
+
+// Lines makes a handler's reply NDJSON, sending each value as it is yielded. An
+// error breaks the connection. For other streams use web.FromContext(ctx) with
+// [web.Exchange.Stream] or package sse.
+func Lines[T any](ctx context.Context, values iter.Seq2[T, error]) error {
+	x := web.FromContext(ctx)
+	if x == nil {
+		return errors.New("nest: Lines needs the context of a request")
+	}
+	return reply.Lines(lineEncoder(), x, values)
+}
+
+var lineEncoder = sync.OnceValue(func() *reply.JSON[any] { return new(reply.Compiler).Any() })
