@@ -8,9 +8,14 @@ import (
 )
 
 // Tag gives a reply that is held in memory a weak tag, unless it has one.
+// A handler for HEAD may leave the body out, and its reply then gets none.
 func Tag(x *web.Exchange) {
 	if x.ReplyHeader("ETag") == "" {
-		x.ViewReply(func(body []byte) { x.SetHeader("ETag", Weak(body)) })
+		x.ViewReply(func(body []byte) {
+			if len(body) > 0 || x.Method() != http.MethodHead || x.ReplyHeader("Content-Length") == "" {
+				x.SetHeader("ETag", Weak(body))
+			}
+		})
 	}
 }
 

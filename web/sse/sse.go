@@ -19,7 +19,8 @@ type Event struct {
 	Name string
 	// ID comes back in the Last-Event-ID header when the client reconnects.
 	ID string
-	// Data may hold line breaks, each of which arrives as "\n".
+	// Data may hold line breaks, each of which arrives as "\n". An event
+	// that has only an ID or a Retry updates the client without a message.
 	Data string
 	// Retry tells the client how long to wait before it reconnects.
 	Retry time.Duration
@@ -39,7 +40,11 @@ func WithHeartbeat(interval time.Duration) Option {
 
 // Stream makes the reply an event stream, which send writes once the handler
 // has returned. Its context is cancelled when the client is found to have left.
-func Stream(x *web.Exchange, send func(ctx context.Context, w *Writer) error, options ...Option) error {
+func Stream(request web.Carrier, send func(ctx context.Context, w *Writer) error, options ...Option) error {
+	if send == nil {
+		return errors.New("sse: Stream needs a function")
+	}
+	x := request.Exchange()
 	s := settings{heartbeat: 15 * time.Second}
 	for _, option := range options {
 		option(&s)
@@ -84,9 +89,11 @@ func (w *Writer) Send(event Event) error {
 	if event.Retry > 0 {
 		fmt.Fprintf(&text, "retry: %d\n", event.Retry.Milliseconds())
 	}
-	data := strings.ReplaceAll(strings.ReplaceAll(event.Data, "\r\n", "\n"), "\r", "\n")
-	for line := range strings.SplitSeq(data, "\n") {
-		fmt.Fprintf(&text, "data: %s\n", line)
+	if event.Data != "" || event.Name != "" || text.Len() == 0 {
+		data := strings.ReplaceAll(strings.ReplaceAll(event.Data, "\r\n", "\n"), "\r", "\n")
+		for line := range strings.SplitSeq(data, "\n") {
+			fmt.Fprintf(&text, "data: %s\n", line)
+		}
 	}
 	text.WriteByte('\n')
 	return w.write(text.String())

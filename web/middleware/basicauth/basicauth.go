@@ -31,8 +31,8 @@ func Users(passwords map[string]string) Check {
 var userKey = web.NewKey[string]("basic auth user")
 
 // User returns the name that was admitted, or "".
-func User(x *web.Exchange) string {
-	user, _ := userKey.Get(x)
+func User(request web.Carrier) string {
+	user, _ := userKey.Get(request)
 	return user
 }
 

@@ -11,7 +11,9 @@ import (
 // New returns middleware that raises or lowers the limit to maxBytes, both as
 // sent and after decompression. A body that declares more is refused with 413
 // at once, so scope the middleware to give one route more than the others.
+// A limit of zero or less admits no body.
 func New(maxBytes int64) web.Middleware {
+	maxBytes = max(maxBytes, 0)
 	tooLarge := &web.Error{Status: http.StatusRequestEntityTooLarge, Code: web.CodeBodyTooLarge,
 		Message: fmt.Sprintf("the request body is larger than %d bytes", maxBytes)}
 	return func(next web.Handler) web.Handler {

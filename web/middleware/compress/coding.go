@@ -3,6 +3,7 @@ package compress
 import (
 	"bytes"
 	"context"
+	"fmt"
 	"io"
 	"strconv"
 	"strings"
@@ -32,7 +33,7 @@ func newCodings() []*coding {
 	return []*coding{
 		{name: "zstd", pool: sync.Pool{New: func() any {
 			w, _ := zstd.NewWriter(nil, zstd.WithEncoderConcurrency(1), zstd.WithWindowSize(256<<10),
-				zstd.WithEncoderLevel(zstd.SpeedFastest)) // fails only for invalid options
+				zstd.WithZeroFrames(true), zstd.WithEncoderLevel(zstd.SpeedFastest)) // fails only for invalid options
 			return w
 		}}},
 		{name: "gzip", pool: sync.Pool{New: func() any { return gzip.NewWriter(nil) }}},
@@ -42,7 +43,8 @@ func newCodings() []*coding {
 	}
 }
 
-// negotiate returns the coding with the highest weight above zero, or nil.
+// negotiate returns the coding with the highest weight above zero, or nil if
+// there is none or the client would rather have no coding.
 func negotiate(codings []*coding, acceptEncoding []string) (best *coding) {
 	accepted := strings.Join(acceptEncoding, ",")
 	var bestWeight float64
@@ -50,6 +52,9 @@ func negotiate(codings []*coding, acceptEncoding []string) (best *coding) {
 		if w := weight(accepted, c.name); w > bestWeight {
 			best, bestWeight = c, w
 		}
+	}
+	if weight(accepted, "identity") > bestWeight {
+		return nil
 	}
 	return best
 }
@@ -92,7 +97,8 @@ func (c *coding) append(dst, body []byte) ([]byte, error) {
 	return out.Bytes(), err
 }
 
-func (c *coding) stream(ctx context.Context, w web.StreamWriter, write web.StreamFunc) error {
+// stream compresses what write writes, which must be declared bytes unless that is -1.
+func (c *coding) stream(ctx context.Context, w web.StreamWriter, write web.StreamFunc, declared int64) error {
 	s := &compressedStream{z: c.take(w), w: w}
 	defer func() {
 		s.mu.Lock()
@@ -104,15 +110,21 @@ func (c *coding) stream(ctx context.Context, w web.StreamWriter, write web.Strea
 	if err := write(ctx, s); err != nil {
 		return err
 	}
-	return s.use(compressor.Close)
+	return s.use(func(z compressor) error {
+		if declared >= 0 && s.written != declared {
+			return fmt.Errorf("compress: the stream wrote %d bytes but declared %d", s.written, declared)
+		}
+		return z.Close()
+	})
 }
 
 // compressedStream keeps a late writer away from a compressor that has gone
 // back to its pool.
 type compressedStream struct {
-	mu sync.Mutex
-	z  compressor
-	w  web.StreamWriter
+	mu      sync.Mutex
+	z       compressor
+	w       web.StreamWriter
+	written int64
 }
 
 func (s *compressedStream) use(f func(compressor) error) error {
@@ -127,6 +139,7 @@ func (s *compressedStream) use(f func(compressor) error) error {
 func (s *compressedStream) Write(p []byte) (n int, err error) {
 	err = s.use(func(z compressor) (err error) {
 		n, err = z.Write(p)
+		s.written += int64(n)
 		return err
 	})
 	return n, err

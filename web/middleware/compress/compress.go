@@ -37,7 +37,9 @@ func New(config Config) web.Middleware {
 				return err
 			}
 			x.Vary("Accept-Encoding")
-			if coding := negotiate(codings, x.HeaderValues("Accept-Encoding")); coding != nil {
+			if x.Status() == http.StatusNotModified {
+				keepWeakTag(x)
+			} else if coding := negotiate(codings, x.HeaderValues("Accept-Encoding")); coding != nil {
 				return config.compress(x, coding)
 			}
 			return nil
@@ -55,24 +57,35 @@ func isText(mediaType string) bool {
 }
 
 func (c *Config) applies(x *web.Exchange) bool {
-	if status := x.Status(); status == http.StatusNoContent || status == http.StatusPartialContent {
+	status := x.Status()
+	if status == http.StatusNoContent || status == http.StatusResetContent || status == http.StatusPartialContent {
 		return false
 	}
 	mediaType, _, _ := strings.Cut(x.ReplyHeader("Content-Type"), ";")
-	return c.Compressible(strings.ToLower(strings.TrimSpace(mediaType))) &&
+	// A 304 must vary as the reply that it stands for does, whose type it may not tell.
+	untypedNotModified := status == http.StatusNotModified && mediaType == ""
+	return (untypedNotModified || c.Compressible(strings.ToLower(strings.TrimSpace(mediaType)))) &&
 		x.ReplyHeader("Content-Encoding") == "" &&
-		!strings.Contains(x.ReplyHeader("Cache-Control"), "no-transform")
+		!strings.Contains(strings.ToLower(x.ReplyHeader("Cache-Control")), "no-transform")
+}
+
+// keepWeakTag names the compressed copy that the client holds, since a cache
+// does not refresh that copy by a strong tag.
+func keepWeakTag(x *web.Exchange) {
+	if tag := x.ReplyHeader("ETag"); strings.HasPrefix(tag, `"`) && strings.Contains(x.Header("If-None-Match"), "W/"+tag) {
+		x.SetHeader("ETag", "W/"+tag)
+	}
 }
 
 func (c *Config) compress(x *web.Exchange, coding *coding) (err error) {
-	if x.Status() == http.StatusNotModified {
-		return nil
-	}
-	if declared, err := strconv.Atoi(x.ReplyHeader("Content-Length")); err == nil && declared < c.MinBytes {
-		return nil
+	declared := int64(-1)
+	if length, err := strconv.ParseInt(x.ReplyHeader("Content-Length"), 10, 64); err == nil {
+		if declared = length; declared < int64(c.MinBytes) {
+			return nil
+		}
 	}
 	done := x.WrapStream(func(write web.StreamFunc) web.StreamFunc {
-		return func(ctx context.Context, w web.StreamWriter) error { return coding.stream(ctx, w, write) }
+		return func(ctx context.Context, w web.StreamWriter) error { return coding.stream(ctx, w, write, declared) }
 	})
 	x.ViewReply(func(body []byte) {
 		if done = len(body) >= c.MinBytes; done {

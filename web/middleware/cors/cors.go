@@ -48,7 +48,7 @@ func New(config Config) (web.Middleware, error) {
 	p := &policy{
 		Config:    config,
 		anyOrigin: slices.Contains(config.Origins, "*"),
-		methods:   strings.Join(config.Methods, ", "),
+		methods:   strings.ToUpper(strings.Join(config.Methods, ", ")),
 		headers:   strings.Join(config.Headers, ", "),
 		exposed:   strings.Join(config.ExposeHeaders, ", "),
 	}
@@ -66,7 +66,11 @@ func New(config Config) (web.Middleware, error) {
 			if allowed && p.exposed != "" {
 				x.SetHeader("Access-Control-Expose-Headers", p.exposed)
 			}
-			return next.Serve(x)
+			err := next.Serve(x)
+			if !p.anyOrigin {
+				x.Vary("Origin") // again, since the handler may have set a Vary of its own
+			}
+			return err
 		})
 	}, nil
 }
@@ -82,12 +86,29 @@ func (c Config) check() error {
 			}
 			continue
 		}
-		u, err := url.Parse(origin)
-		if err != nil || u.Host == "" || origin != u.Scheme+"://"+strings.ToLower(u.Host) || strings.Contains(origin, "*") {
-			return fmt.Errorf("cors: no browser sends the origin %q; write it in lower case as scheme://host[:port], or use AllowOrigin", origin)
+		if !browsersSend(origin) {
+			return fmt.Errorf("cors: no browser sends the origin %q; write it in lower-case ASCII as scheme://host[:port], "+
+				"without a default port, or use AllowOrigin", origin)
+		}
+	}
+	for _, name := range slices.Concat(c.Methods, c.Headers, c.ExposeHeaders) {
+		if name == "*" && c.Credentials {
+			return errors.New(`cors: with Credentials, browsers take the method or header "*" literally; list the names`)
+		}
+		if name == "" || strings.ContainsFunc(name, func(r rune) bool { return r <= ' ' || r > '~' || r == ',' || r == ':' }) {
+			return fmt.Errorf("cors: %q is not the name of one method or header", name)
 		}
 	}
 	return nil
+}
+
+func browsersSend(origin string) bool {
+	u, err := url.Parse(origin)
+	if err != nil || u.Host == "" || origin != u.Scheme+"://"+strings.ToLower(u.Host) {
+		return false
+	}
+	defaultPort := u.Scheme == "http" && u.Port() == "80" || u.Scheme == "https" && u.Port() == "443"
+	return !defaultPort && !strings.ContainsFunc(origin, func(r rune) bool { return r == '*' || r > '~' })
 }
 
 func (p *policy) allow(x *web.Exchange, origin string) bool {
@@ -112,7 +133,7 @@ func (p *policy) preflight(x *web.Exchange, allowed bool) error {
 		headers := p.headers
 		if headers == "" {
 			x.Vary("Access-Control-Request-Headers")
-			headers = x.Header("Access-Control-Request-Headers")
+			headers = strings.Join(x.HeaderValues("Access-Control-Request-Headers"), ", ")
 		}
 		if headers != "" {
 			x.SetHeader("Access-Control-Allow-Headers", headers)

@@ -23,6 +23,9 @@ type Config struct {
 
 // New returns middleware that answers GET and HEAD on the two paths. Put it
 // first, so that probes meet no authentication and no rate limit.
+//
+// The paths are whole paths, also under a mount. Only an adapter's Serve knows
+// of a shutdown: on a server of your own, make Ready fail.
 func New(config Config) web.Middleware {
 	live, ready := cmp.Or(config.LivePath, "/livez"), cmp.Or(config.ReadyPath, "/readyz")
 	return func(next web.Handler) web.Handler {

@@ -20,7 +20,9 @@ import (
 type Config struct {
 	// Secret is an HMAC key. Use 32 random bytes or more.
 	Secret []byte
-	// Keyfunc finds the key for a token, such as a public key by its id.
+	// Keyfunc finds the key for a token, such as a public key by its id. Its
+	// error is answered with 401, unless it is a *web.Error: return one with
+	// status 503 while the keys cannot be fetched.
 	Keyfunc jwt.Keyfunc
 	// Algorithms lists those allowed. With Secret it defaults to HS256.
 	Algorithms []string
@@ -36,8 +38,8 @@ var claimsKey = web.NewKey[jwt.MapClaims]("JWT claims")
 
 // Claims returns the claims of the verified token, or nil. Numbers are of type
 // json.Number, so that large ids keep their digits.
-func Claims(x *web.Exchange) jwt.MapClaims {
-	claims, _ := claimsKey.Get(x)
+func Claims(request web.Carrier) jwt.MapClaims {
+	claims, _ := claimsKey.Get(request)
 	return claims
 }
 
@@ -47,7 +49,7 @@ func New(config Config) (web.Middleware, error) {
 	if err != nil {
 		return nil, err
 	}
-	return before(verifier.Verify), nil
+	return before(func(x *web.Exchange) error { return verifier.Verify(x) }), nil
 }
 
 // RequireClaim returns middleware that answers 403 unless [HasClaim] holds.
@@ -63,8 +65,8 @@ func RequireClaim(name, value string) web.Middleware {
 
 // HasClaim reports whether a claim of the verified token is value, or a list
 // that holds it.
-func HasClaim(x *web.Exchange, name, value string) bool {
-	claim := Claims(x)[name]
+func HasClaim(request web.Carrier, name, value string) bool {
+	claim := Claims(request)[name]
 	list, _ := claim.([]any)
 	return claim == value || slices.Contains(list, any(value))
 }
@@ -102,8 +104,12 @@ func NewVerifier(config Config) (*Verifier, error) {
 		return nil, errors.New("jwt: a Keyfunc needs Algorithms, so that a token cannot choose its own")
 	}
 	for _, name := range config.Algorithms {
-		if name == "none" || jwt.GetSigningMethod(name) == nil {
+		method := jwt.GetSigningMethod(name)
+		if name == "none" || method == nil {
 			return nil, fmt.Errorf("jwt: %q is not a signing algorithm", name)
+		}
+		if _, isHMAC := method.(*jwt.SigningMethodHMAC); len(config.Secret) > 0 && !isHMAC {
+			return nil, fmt.Errorf("jwt: %s needs a public key, not a Secret; return it from a Keyfunc", name)
 		}
 	}
 	options := []jwt.ParserOption{
@@ -117,14 +123,18 @@ func NewVerifier(config Config) (*Verifier, error) {
 }
 
 // Verify checks the request's token and makes its [Claims] available. Its error
-// is a *web.Error with status 401.
-func (v *Verifier) Verify(x *web.Exchange) error {
+// is a *web.Error with status 401, or that of the Keyfunc.
+func (v *Verifier) Verify(request web.Carrier) error {
+	x := request.Exchange()
 	token := credentials.Read(x, "Bearer")
 	if token == "" {
 		return credentials.Refuse(x, "Bearer", "a bearer token is required", nil)
 	}
 	claims := jwt.MapClaims{}
-	if _, err := v.parser.ParseWithClaims(token, claims, v.keyfunc); err != nil {
+	if _, err := v.parser.ParseWithClaims(token, claims, v.findKey); err != nil {
+		if own, ok := errors.AsType[*web.Error](err); ok {
+			return own
+		}
 		message := "the token is not valid"
 		if errors.Is(err, jwt.ErrTokenExpired) {
 			message = "the token has expired"
@@ -133,4 +143,18 @@ func (v *Verifier) Verify(x *web.Exchange) error {
 	}
 	claimsKey.Set(x, claims)
 	return nil
+}
+
+var errCritical = errors.New("the token needs an extension that is not supported")
+
+func (v *Verifier) findKey(token *jwt.Token) (any, error) {
+	// RFC 7515 forbids accepting a token whose "crit" is not understood.
+	if _, found := token.Header["crit"]; found {
+		return nil, errCritical
+	}
+	key, err := v.keyfunc(token)
+	if secret, isHMAC := key.([]byte); err == nil && isHMAC && len(secret) == 0 {
+		return nil, jwt.ErrInvalidKey // a map's zero value for an unknown id, with which anybody can sign
+	}
+	return key, err
 }

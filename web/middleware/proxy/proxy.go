@@ -50,7 +50,8 @@ func New(config Config) (web.Middleware, error) {
 }
 
 func (t *trust) add(entry string) error {
-	if addr, ok := parseAddr(entry); ok {
+	if addr, err := netip.ParseAddr(entry); err == nil {
+		addr = addr.Unmap()
 		t.networks = append(t.networks, netip.PrefixFrom(addr, addr.BitLen()))
 	} else if network, err := netip.ParsePrefix(entry); err == nil {
 		t.networks = append(t.networks, network)
@@ -85,10 +86,17 @@ func (t *trust) apply(x *web.Exchange) {
 	if scheme := strings.ToLower(lastItem(x, "X-Forwarded-Proto")); scheme == "http" || scheme == "https" {
 		client.Scheme = scheme
 	}
-	if host := lastItem(x, "X-Forwarded-Host"); t.forwardedHost && host != "" {
+	if host := lastItem(x, "X-Forwarded-Host"); t.forwardedHost && isHost(host) {
 		client.Host = host
 	}
 	x.SetClient(client)
+}
+
+// isHost keeps a path or user name out of the links that are built on a host.
+func isHost(text string) bool {
+	return text != "" && !strings.ContainsFunc(text, func(r rune) bool {
+		return r <= ' ' || r > '~' || strings.ContainsRune(`/\@?#"'<>`, r)
+	})
 }
 
 func items(x *web.Exchange, header string) []string {

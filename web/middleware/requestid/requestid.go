@@ -22,8 +22,8 @@ type Config struct {
 var key = web.NewKey[string]("request id")
 
 // Get returns the request's id, or "" if the middleware has not run.
-func Get(x *web.Exchange) string {
-	id, _ := key.Get(x)
+func Get(request web.Carrier) string {
+	id, _ := key.Get(request)
 	return id
 }
 

@@ -49,12 +49,12 @@ func New(config Config) web.Middleware {
 	}
 	return func(next web.Handler) web.Handler {
 		return web.HandlerFunc(func(x *web.Exchange) error {
-			x.DeleteHeader("X-Powered-By")
 			for _, field := range fields {
 				if field.Name != transportSecurity || x.Client().Scheme == "https" {
 					x.SetHeader(field.Name, field.Value)
 				}
 			}
+			defer x.DeleteHeader("X-Powered-By")
 			return next.Serve(x)
 		})
 	}

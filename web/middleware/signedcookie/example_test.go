@@ -17,7 +17,9 @@ func Example() {
 	}
 	client := memory.New(web.HandlerFunc(func(x *web.Exchange) error {
 		theme, _ := signer.Get(x, "theme")
-		signer.Set(x, http.Cookie{Name: "theme", Value: "dark"})
+		if err := signer.Set(x, http.Cookie{Name: "theme", Value: "dark", HttpOnly: true, Secure: true}); err != nil {
+			return err
+		}
 		return x.SendString(web.TypeText, theme)
 	}))
 	cookie := client.Get("/").Header.Get("Set-Cookie")

@@ -3,10 +3,12 @@
 package signedcookie
 
 import (
+	"cmp"
 	"crypto/hmac"
 	"crypto/sha256"
 	"encoding/base64"
 	"errors"
+	"fmt"
 	"net/http"
 	"net/url"
 	"slices"
@@ -40,16 +42,29 @@ func New(config Config) (*Signer, error) {
 
 const signedPrefix = "s:"
 
-// Set adds the cookie to the reply, signed. Its value may be any text.
-func (s *Signer) Set(x *web.Exchange, cookie http.Cookie) {
+// maxCookieBytes is the size of name and value past which browsers drop a cookie.
+const maxCookieBytes = 4096
+
+// Set adds the cookie to the reply, signed. Its value may be any text. Path
+// defaults to "/" and SameSite to Lax. A cookie that is not valid, or that a
+// browser would drop for its size, is an error.
+func (s *Signer) Set(request web.Carrier, cookie http.Cookie) error {
 	signed := signedPrefix + cookie.Value + "." + s.sign(s.config.Secrets[0], cookie.Name, cookie.Value)
 	cookie.Value = strings.ReplaceAll(url.QueryEscape(signed), "+", "%20")
-	x.SetCookie(&cookie)
+	cookie.Path, cookie.SameSite = cmp.Or(cookie.Path, "/"), cmp.Or(cookie.SameSite, http.SameSiteLaxMode)
+	if err := cookie.Valid(); err != nil {
+		return fmt.Errorf("signedcookie: cannot set %q: %w", cookie.Name, err)
+	}
+	if size := len(cookie.Name) + len(cookie.Value); size > maxCookieBytes {
+		return fmt.Errorf("signedcookie: %q takes %d bytes once signed, but browsers keep at most %d", cookie.Name, size, maxCookieBytes)
+	}
+	request.Exchange().SetCookie(&cookie)
+	return nil
 }
 
 // Get returns the value of a cookie, if it is there and its signature holds.
-func (s *Signer) Get(x *web.Exchange, name string) (value string, valid bool) {
-	escaped, _ := x.Cookie(name)
+func (s *Signer) Get(request web.Carrier, name string) (value string, valid bool) {
+	escaped, _ := request.Exchange().Cookie(name)
 	text, err := url.PathUnescape(escaped)
 	signed, found := strings.CutPrefix(text, signedPrefix)
 	dot := strings.LastIndexByte(signed, '.')

@@ -8,9 +8,7 @@ import (
 	"mime"
 	"net/http"
 	"path"
-	"strconv"
 	"strings"
-	"time"
 
 	"github.com/lamina-http/lamina/web"
 )
@@ -26,12 +24,16 @@ func (r *headRecorder) Header() http.Header         { return r.header }
 func (r *headRecorder) WriteHeader(status int)      { r.status = status }
 func (r *headRecorder) Write(p []byte) (int, error) { return len(p), nil }
 
-func (c *Config) send(x *web.Exchange, file fs.File) error {
+func (r *root) send(x *web.Exchange, name string, file fs.File) error {
 	info, err := file.Stat()
 	if err != nil {
 		return err
 	}
-	head := decide(x, info)
+	tag, err := r.tag(name, info)
+	if err != nil {
+		return err
+	}
+	head := decide(x, info, tag)
 	if head.status >= http.StatusBadRequest {
 		if head.status == http.StatusRequestedRangeNotSatisfiable {
 			x.SetHeader("Content-Range", fmt.Sprintf("bytes */%d", info.Size()))
@@ -39,7 +41,9 @@ func (c *Config) send(x *web.Exchange, file fs.File) error {
 		return web.NewError(head.status, "")
 	}
 	x.SetStatus(head.status)
-	x.SetHeader("Cache-Control", "public, max-age="+strconv.Itoa(int(c.MaxAge/time.Second)))
+	if x.ReplyHeader("Cache-Control") == "" {
+		x.SetHeader("Cache-Control", r.cacheControl)
+	}
 	for name := range head.header {
 		x.SetHeader(name, head.header.Get(name))
 	}
@@ -58,14 +62,14 @@ func (c *Config) send(x *web.Exchange, file fs.File) error {
 	})
 }
 
-func decide(x *web.Exchange, info fs.FileInfo) *headRecorder {
+func decide(x *web.Exchange, info fs.FileInfo, tag string) *headRecorder {
 	contentType := mime.TypeByExtension(path.Ext(info.Name()))
 	if contentType == "" {
 		contentType = "application/octet-stream"
 	}
 	head := &headRecorder{header: http.Header{"Content-Type": {contentType}}}
-	if modified := info.ModTime(); !modified.IsZero() {
-		head.header.Set("ETag", fmt.Sprintf(`"%x-%x"`, info.Size(), modified.UnixNano()))
+	if tag != "" {
+		head.header.Set("ETag", tag)
 	}
 	request := &http.Request{Method: http.MethodHead, Header: x.Headers()}
 	// The whole file is a lawful answer to several ranges, and a cheaper one.
@@ -73,7 +77,7 @@ func decide(x *web.Exchange, info fs.FileInfo) *headRecorder {
 		request.Header.Del("Range")
 	}
 	sizeOnly := io.NewSectionReader(strings.NewReader(""), 0, info.Size())
-	http.ServeContent(head, request, info.Name(), info.ModTime(), sizeOnly)
+	http.ServeContent(head, request, info.Name(), modified(info), sizeOnly)
 	if head.status == http.StatusPartialContent && head.header.Get("Content-Length") == "0" {
 		head.status = http.StatusRequestedRangeNotSatisfiable // "bytes=-0"
 	}

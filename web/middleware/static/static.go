@@ -10,7 +10,9 @@ import (
 	"io/fs"
 	"net/http"
 	"path"
+	"strconv"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/lamina-http/lamina/web"
@@ -26,7 +28,8 @@ type Config struct {
 	Index string
 	// Dotfiles serves names that start with a dot. ".well-known" always is served.
 	Dotfiles bool
-	// MaxAge is how long a client may use a file without asking again.
+	// MaxAge is how long a client may use a file without asking again. A
+	// Cache-Control header that earlier middleware has set is kept instead.
 	MaxAge time.Duration
 }
 
@@ -37,16 +40,25 @@ func New(files fs.FS, config Config) web.Middleware {
 	if config.Index == "" {
 		config.Index = "index.html"
 	}
+	// Not "public", which would let a shared cache keep files that need a login.
+	r := &root{Config: config, files: files, cacheControl: "max-age=" + strconv.Itoa(int(max(config.MaxAge, 0)/time.Second))}
 	return func(next web.Handler) web.Handler {
 		return web.HandlerFunc(func(x *web.Exchange) error {
 			if name, ok := config.fileName(x); ok {
-				if err := config.serve(x, files, name); !errors.Is(err, errNoFile) {
+				if err := r.serve(x, name); !errors.Is(err, errNoFile) {
 					return err
 				}
 			}
 			return next.Serve(x)
 		})
 	}
+}
+
+type root struct {
+	Config
+	files        fs.FS
+	cacheControl string
+	digests      sync.Map // from the name of an embedded file to its tag
 }
 
 var errNoFile = errors.New("no such file")
@@ -69,25 +81,26 @@ func (c *Config) fileName(x *web.Exchange) (string, bool) {
 	return path.Clean(name), true
 }
 
-func (c *Config) serve(x *web.Exchange, files fs.FS, name string) error {
-	info, err := fs.Stat(files, name)
+func (r *root) serve(x *web.Exchange, name string) error {
+	info, err := fs.Stat(r.files, name)
 	isDirectory := err == nil && info.IsDir()
 	if isDirectory {
-		name = path.Join(name, c.Index)
-		info, err = fs.Stat(files, name)
+		name = path.Join(name, r.Index)
+		info, err = fs.Stat(r.files, name)
 	}
 	endsInSlash := strings.HasSuffix(x.Path(), "/")
 	switch {
 	case err != nil, !info.Mode().IsRegular(), endsInSlash && !isDirectory:
 		return errNoFile
 	case isDirectory && !endsInSlash:
-		// The page's relative links need the slash.
-		return x.Redirect(http.StatusMovedPermanently, x.Path()+"/"+x.Target()[len(x.Path()):])
+		// The page's relative links need the slash. The redirect is relative too,
+		// since a proxy or http.StripPrefix may have shortened the path.
+		return x.Redirect(http.StatusMovedPermanently, "./"+path.Base(x.Path())+"/"+x.Target()[len(x.Path()):])
 	}
-	file, err := files.Open(name)
+	file, err := r.files.Open(name)
 	if err != nil {
 		return err
 	}
 	x.OnEnd(func(web.Result) { _ = file.Close() }) // it was only read
-	return c.send(x, file)
+	return r.send(x, name, file)
 }

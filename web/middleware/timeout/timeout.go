@@ -14,8 +14,11 @@ import (
 // A handler that then returns the context's error, or no reply, is answered
 // with 503. One that ignores its context is not interrupted, and its reply
 // stands, since its work has been done. The limit covers a stream too: past it,
-// writes fail and the connection is broken.
+// writes fail and the connection is broken. A limit of zero or less is none.
 func New(limit time.Duration) web.Middleware {
+	if limit <= 0 {
+		return func(next web.Handler) web.Handler { return next }
+	}
 	timedOut := &web.Error{Status: http.StatusServiceUnavailable, Code: "timeout", Message: "the request took longer than " + limit.String()}
 	return func(next web.Handler) web.Handler {
 		return web.HandlerFunc(func(x *web.Exchange) error {
