@@ -91,6 +91,7 @@ func (r *Route) operations(outputs outputs) (operations []openapi.Operation, err
 			op := openapi.Operation{Method: method, Path: path, Source: r.Site.String(), ID: r.ID, Summary: r.Summary,
 				Description: r.Description, Tags: r.Tags, Deprecated: r.Deprecated, Security: r.Security,
 				Parameters: parameters(r.Input, path), Responses: responses}
+			nameWildcard(&op)
 			if len(operations) > 0 && op.ID != "" {
 				op.ID += "_" + strconv.Itoa(len(operations)+1)
 			}

@@ -18,6 +18,21 @@ func parameters(input bind.Description, path string) []openapi.Parameter {
 		properties(openapi.InHeader, input.Header), properties(openapi.InCookie, input.Cookie))
 }
 
+// nameWildcard renames the parameter "*", which tools take for an operator of
+// URI templates. Names in a path are not sent, so clients lose nothing.
+func nameWildcard(op *openapi.Operation) {
+	name := "wildcard"
+	for strings.Contains(op.Path, "{"+name+"}") {
+		name += "_"
+	}
+	op.Path = strings.Replace(op.Path, "{*}", "{"+name+"}", 1)
+	for i, p := range op.Parameters {
+		if p.In == openapi.InPath && p.Name == "*" {
+			op.Parameters[i].Name = name
+		}
+	}
+}
+
 // properties returns a parameter for each property that an object's schema names.
 func properties(in openapi.Location, object *schema.Schema) (list []openapi.Parameter) {
 	named := func(name string) *openapi.Parameter {
