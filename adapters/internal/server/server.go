@@ -33,6 +33,8 @@ type Server struct {
 	abort   context.CancelCauseFunc
 	slots   chan struct{} // nil without a cap
 
+	ownsSocket bool
+
 	mu    sync.Mutex
 	conns map[*Conn]struct{}
 }
@@ -59,6 +61,7 @@ func (s *Server) Logger() *slog.Logger {
 
 // Serve starts the handler, listens on addr and serves until shutdown.
 func (s *Server) Serve(addr string, engine Engine) error {
+	s.ownsSocket = true
 	return s.run(engine, func() (net.Listener, error) { return listen(addr) })
 }
 
@@ -86,16 +89,21 @@ func (s *Server) run(engine Engine, listen func() (net.Listener, error)) error {
 	if err == nil {
 		err = s.serve(ln, engine)
 	}
-	ctx := context.WithoutCancel(s.running)
-	if timeout := s.Config.ShutdownTimeout; timeout > 0 {
-		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeout(ctx, timeout)
-		defer cancel()
-	}
+	ctx, cancel := s.shutdownContext()
+	defer cancel()
 	if stopErr := web.Stop(ctx, s.Handler); stopErr != nil {
 		return errors.Join(err, stopErr)
 	}
 	return err
+}
+
+// shutdownContext ends one shutdown timeout from now.
+func (s *Server) shutdownContext() (context.Context, context.CancelFunc) {
+	ctx := context.WithoutCancel(s.running)
+	if timeout := s.Config.ShutdownTimeout; timeout > 0 {
+		return context.WithTimeout(ctx, timeout)
+	}
+	return context.WithCancel(ctx)
 }
 
 func (s *Server) check() error {
@@ -134,10 +142,13 @@ func (s *Server) serve(ln net.Listener, engine Engine) error {
 	}()
 
 	s.sweepUntilShutdown(accepted)
+	deadline, cancel := s.shutdownContext()
+	defer cancel()
+	s.emptyBacklog(ln, accepted, deadline.Done())
 	close(closing)
 	_ = ln.Close() // the caller may have closed it already
 	<-accepted
-	s.drain()
+	s.drain(deadline)
 	return acceptErr
 }
 
@@ -162,8 +173,8 @@ func (s *Server) sweepUntilShutdown(acceptFailed <-chan struct{}) {
 
 var errShutdown = fmt.Errorf("the server has shut down: %w", context.Canceled)
 
-func (s *Server) drain() {
-	if s.awaitConns(s.Config.ShutdownTimeout) {
+func (s *Server) drain(deadline context.Context) {
+	if s.awaitConns(deadline) {
 		return
 	}
 	open := s.snapshot()
@@ -174,12 +185,16 @@ func (s *Server) drain() {
 	}
 	s.abort(errShutdown)
 	// Handlers that heed their contexts get to clean up before the stop hooks run.
-	s.awaitConns(time.Second)
+	cleanUp, cancel := context.WithTimeout(context.WithoutCancel(deadline), time.Second)
+	defer cancel()
+	s.awaitConns(cleanUp)
 }
 
-func (s *Server) awaitConns(timeout time.Duration) (gone bool) {
-	for start := time.Now(); s.sweep(true) > 0; time.Sleep(5 * time.Millisecond) {
-		if timeout > 0 && time.Since(start) >= timeout {
+const drainInterval = 5 * time.Millisecond
+
+func (s *Server) awaitConns(deadline context.Context) (gone bool) {
+	for ; s.sweep(true) > 0; time.Sleep(drainInterval) {
+		if deadline.Err() != nil {
 			return false
 		}
 	}

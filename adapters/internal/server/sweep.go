@@ -49,17 +49,17 @@ func (s *Server) snapshot() []*Conn {
 }
 
 // sweep returns the number of connections that it visited.
-func (s *Server) sweep(listenerClosed bool) int {
+func (s *Server) sweep(closing bool) int {
 	now := time.Now()
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	for c := range s.conns {
-		c.sweep(now, listenerClosed)
+		c.sweep(now, closing)
 	}
 	return len(s.conns)
 }
 
-func (c *Conn) sweep(now time.Time, listenerClosed bool) {
+func (c *Conn) sweep(now time.Time, closing bool) {
 	config := &c.server.Config
 	state, reads, writes := c.state.Load(), c.reads.Load(), c.writes.Load()
 	current, writing := phaseOf(state), writes%2 == 1
@@ -70,18 +70,18 @@ func (c *Conn) sweep(now time.Time, listenerClosed bool) {
 	if c.readWatch.stalled(reads, now, config.BodyTimeout) && reads%2 == 1 && current == phaseBody {
 		c.StopReading()
 	}
-	if c.stateWatch.stalled(state, now, c.phaseLimit(current, listenerClosed)) && !writing &&
+	if c.stateWatch.stalled(state, now, c.phaseLimit(current, closing)) && !writing &&
 		c.state.CompareAndSwap(state, next(state, phaseExpired)) {
 		c.StopReading()
 	}
 }
 
-func (c *Conn) phaseLimit(current phase, listenerClosed bool) time.Duration {
+func (c *Conn) phaseLimit(current phase, closing bool) time.Duration {
 	config := &c.server.Config
 	switch {
-	case (current == phaseFresh || current == phaseHead) && listenerClosed:
+	case (current == phaseFresh || current == phaseHead) && closing:
 		return drainHeadGrace
-	case current == phaseIdle && listenerClosed:
+	case current == phaseIdle && closing:
 		return drainIdleGrace
 	case current == phaseFresh, current == phaseHead:
 		return config.HeaderTimeout

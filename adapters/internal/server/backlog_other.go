@@ -1,0 +1,7 @@
+//go:build !unix
+
+package server
+
+import "net"
+
+func hasBacklog(net.Listener) bool { return false }

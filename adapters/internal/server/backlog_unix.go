@@ -1,0 +1,32 @@
+//go:build unix
+
+package server
+
+import (
+	"errors"
+	"net"
+	"syscall"
+
+	"golang.org/x/sys/unix"
+)
+
+// hasBacklog reports whether a connection is known to wait for Accept.
+func hasBacklog(ln net.Listener) (waiting bool) {
+	socket, ok := ln.(syscall.Conn)
+	return ok && control(socket, func(fd int) error {
+		watched := []unix.PollFd{{Fd: int32(fd), Events: unix.POLLIN}}
+		_, err := unix.Poll(watched, 0)
+		waiting = watched[0].Revents&unix.POLLIN != 0 || errors.Is(err, unix.EINTR)
+		return nil
+	}) == nil && waiting
+}
+
+func control(socket syscall.Conn, use func(fd int) error) error {
+	raw, err := socket.SyscallConn()
+	if err != nil {
+		return err
+	}
+	var useErr error
+	err = raw.Control(func(fd uintptr) { useErr = use(int(fd)) })
+	return errors.Join(err, useErr)
+}
