@@ -25,7 +25,7 @@ func (a *App) register() {
 	}
 	for _, e := range a.endpoints {
 		own := e.enhancers[middlewareRole][len(shared):]
-		a.host.Route(e.route.site, e.route.method, e.pattern, limitBody(e.bodyLimit, a.fold(own, e)))
+		a.host.Route(e.route.site, e.route.method, e.pattern, refuseEmptyParams(e.translated, limitBody(e.bodyLimit, a.fold(own, e))))
 		if len(own) > 0 {
 			a.addPreflight(e, a.fold(own, web.HandlerFunc(noRoute)))
 		}

@@ -82,6 +82,7 @@ func departures() map[string]replay.Departure {
 		"paths-fastify GET /api/cats/new":    trace("middleware cats"),
 		"paths-fastify GET /api/cats/7/toys": trace("middleware cats"),
 		"paths-fastify GET /api/cats/a%2Fb":  trace("middleware cats"),
+		"paths-fastify GET /api/cats//toys":  trace("middleware cats"),
 		"paths-fastify GET /api/cats/7/x":    trace("middleware cats"),
 	})
 	depart("path middleware matches by the rules of the routes", amendments{
@@ -89,6 +90,9 @@ func departures() map[string]replay.Departure {
 	})
 	depart("Express ignores a trailing slash before an empty wildcard too", amendments{
 		"paths-express GET /api/files": answer(200, `{"route":"files","value":""}`),
+	})
+	depart("an optional parameter that is empty is absent, on both platforms", amendments{
+		"paths-fastify GET /api/page/": answer(200, `{"route":"page","value":""}`),
 	})
 	return all
 }

@@ -249,7 +249,7 @@ func pathsApp(on nest.Platform) (web.Handler, error) {
 				nest.Get("/new", named("new", "id")), nest.Get(":id/toys/", named("toys", "id"))),
 			control("files", nest.Get("*", named("files", "*"))),
 			control("", nest.Get("", named("root", "id")), nest.Get("health", named("health", "id"), nest.WithoutGlobalPrefix()),
-				nest.Get(optional, named("page", "id"))),
+				nest.Get("span/:from-:id", named("span", "id")), nest.Get(optional, named("page", "id"))),
 		},
 	}, on, nest.UseMiddlewareAt("/api/files", tracedMiddleware("files")), nest.WithGlobalPrefix("api"))
 }

@@ -255,7 +255,7 @@ export default (require) => {
           controller('files', [], [[N.Get('*'), named('files'), [N.Param(platform === 'express' ? 'path' : '*'), String]]]),
           controller('', [], [
             [N.Get(), named('root')], [N.Get('health'), named('health')],
-            [N.Get(platform === 'express' ? 'page{/:id}' : 'page/:id?'), named('page'), id],
+            [N.Get('span/:from-:id'), named('span'), id], [N.Get(platform === 'express' ? 'page{/:id}' : 'page/:id?'), named('page'), id],
           ]),
         ],
       }, (consumer) => consumer.apply(middleware('cats')).forRoutes('cats').apply(middleware('health')).forRoutes('health')),
@@ -264,6 +264,7 @@ export default (require) => {
   }, [
     '/api', '/api/', '/', '/cats', '/api/cats', '/api/cats/', '/API/Cats', '/api/cats/7', '/api/cats/new', '/api/cats/7/toys', '/api/cats/a%2Fb',
     '/api/cats/7/x', '/api/catsup', '/api//cats', '/api/files', '/api/files/', '/api/files/a', '/api/files/a/b%20c', '/health', '/api/health', '/api/page', '/api/page/2',
+    '/api/page/', '/api/cats//toys', '/api/span/1-2', '/api/span/1-', '/api/span/-2',
   ].map((path) => `GET ${path}`))
 
   record('bodies', () => ({
