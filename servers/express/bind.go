@@ -23,9 +23,9 @@ func (r *Request) parser() *bind.Compiler {
 	return r.server.unparsed
 }
 
-// RawBody returns the bytes of the body, decompressed, before or after [Bind]:
+// BodyBytes returns the bytes of the body, decompressed, before or after [Bind]:
 // for example to check a webhook's signature. Do not change them.
-func (r *Request) RawBody() ([]byte, error) {
+func (r *Request) BodyBytes() ([]byte, error) {
 	r.server.limitBody(r.x)
 	return r.x.BodyBytes()
 }

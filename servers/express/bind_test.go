@@ -19,7 +19,7 @@ import (
 
 func TestWhichBodyLimitApplies(t *testing.T) {
 	read := func(req request, res response) error {
-		if _, err := req.RawBody(); err != nil {
+		if _, err := req.BodyBytes(); err != nil {
 			return err
 		}
 		return res.End()

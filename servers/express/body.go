@@ -54,7 +54,7 @@ func Text(options ...BodyOption) Handler {
 }
 
 // Raw returns middleware that sets the limit for application/octet-stream
-// bodies, which [Request.RawBody] returns.
+// bodies, which [Request.BodyBytes] returns.
 func Raw(options ...BodyOption) Handler {
 	return newBodyParser(bodyparse.KindOther, typeBinary, options)
 }

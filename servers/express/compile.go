@@ -56,7 +56,7 @@ func (s *server) compile(r *Router, into *compiledRouter, mount *stack.Scope, en
 		var err error
 		if slices.Contains(enclosing, it.child) {
 			err = fmt.Errorf("the router mounted at %s contains itself; mount a separate router", it.pattern)
-		} else if err = into.add(it, l); err == nil && it.child != nil {
+		} else if err = into.add(it, l, s.strict); err == nil && it.child != nil {
 			l.child = &compiledRouter{outer: into, mountedAt: position, pattern: into.pattern + strings.TrimRight(it.pattern, "/")}
 			mistakes = append(mistakes, s.compile(it.child, l.child, &l.scope, enclosing))
 		}
@@ -67,7 +67,7 @@ func (s *server) compile(r *Router, into *compiledRouter, mount *stack.Scope, en
 	return errors.Join(mistakes...)
 }
 
-func (c *compiledRouter) add(it item, l *layer) (err error) {
+func (c *compiledRouter) add(it item, l *layer, strict bool) (err error) {
 	add, methods, pattern := c.layers.Add, []string{it.method}, it.pattern
 	switch it.method {
 	case "":
@@ -80,6 +80,9 @@ func (c *compiledRouter) add(it item, l *layer) (err error) {
 		methods = append(methods, http.MethodHead)
 		fallthrough
 	default:
+		if !strict {
+			pattern = strings.TrimRight(pattern, "/")
+		}
 		if pattern == "" {
 			pattern = "/"
 		}

@@ -217,6 +217,7 @@ func methodsApp(app *express.App) {
 func pathsApp(app *express.App) {
 	app.Get("/json", func(_ request, res response) error { return res.JSON(map[string]string{"hello": "world"}) })
 	app.Get("/users/:id", func(req request, res response) error { return res.JSON(req.Params()) })
+	app.Get("/slashes///", say("slashes"))
 	app.Get("/search", func(req request, res response) error { return res.JSON(append([]string{}, req.Queries("q")...)) })
 }
 
@@ -252,7 +253,7 @@ func bodiesApp(app *express.App) {
 	app.Post("/either", express.JSON(), express.URLEncoded(), anything)
 	app.Post("/text", express.Text(small), echo[string])
 	app.Post("/raw", express.Raw(small), func(req request, res response) error {
-		body, err := req.RawBody()
+		body, err := req.BodyBytes()
 		if err != nil {
 			return err
 		}
@@ -260,7 +261,7 @@ func bodiesApp(app *express.App) {
 	})
 	app.Post("/hook", express.JSON(), func(req request, res response) error {
 		body, bindErr := express.Bind[schema.Value](req)
-		raw, rawErr := req.RawBody()
+		raw, rawErr := req.BodyBytes()
 		if err := errors.Join(bindErr, rawErr); err != nil {
 			return err
 		}

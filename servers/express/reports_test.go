@@ -147,7 +147,7 @@ func TestAJSONTypeWithoutABodyReachesTheHandler(t *testing.T) {
 
 func TestMiddlewareAndHandlerBothSeeTheBody(t *testing.T) {
 	peek := func(req request, res response) error {
-		raw, err := req.RawBody()
+		raw, err := req.BodyBytes()
 		if err != nil {
 			return err
 		}

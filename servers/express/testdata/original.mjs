@@ -160,12 +160,14 @@ export default (require) => {
       app: made((app) => {
         app.get('/json', (req, res) => res.json({ hello: 'world' }))
         app.get('/users/:id', (req, res) => res.json({ id: req.params.id }))
+        app.get('/slashes///', say('slashes'))
         app.get('/search', (req, res) => res.json([req.query.q ?? []].flat()))
       }),
       requests: ['GET /json?', 'GET /json//', 'GET //json', 'GET /./json', 'GET /x/../json', 'GET /json;v=1', 'GET /json%2F', 'GET /', 'GET /users/', 'GET /users/7/',
         'GET /USERS/Ab', 'GET /users/..', 'GET /users/%2e%2e', 'GET /users/a%3Fb%23c', 'GET /users/a%00b', 'GET /users/%0D%0A', 'GET /users/%F0%9F%98%80',
         'GET /users/%3Cb%3E%26', 'GET /users/%E2%80%A8', 'GET /users/%zz', 'GET /users/%C3', 'GET /users/%C0%AF', 'GET /nope/50%', "GET /<b>&'x?q=<i>",
-        'GET /search', 'GET /search?q=a+b%2B', 'GET /search?q=1&q=2', 'GET /search?q', 'GET /search?q=50%', 'GET /search?q=%FF', 'GET /search?q[a]=1', 'GET /search?q=a;b=c'],
+        'GET /search', 'GET /search?q=a+b%2B', 'GET /search?q=1&q=2', 'GET /search?q', 'GET /search?q=50%', 'GET /search?q=%FF', 'GET /search?q[a]=1', 'GET /search?q=a;b=c',
+        'GET /slashes', 'GET /slashes/', 'GET /slashes//', 'GET /slashes///'],
     },
 
     etag: {
