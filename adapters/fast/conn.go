@@ -16,8 +16,7 @@ import (
 type conn struct {
 	*link
 	server *server.Server
-	// awaitRequest is a worker's way to read while idle, and otherwise nil.
-	awaitRequest func(p []byte) (int, error)
+	worker *worker // nil if the connection has a goroutine of its own
 
 	request request
 	body    bodyReader
@@ -25,6 +24,7 @@ type conn struct {
 	idle    bool    // fasthttp holds no byte of any request
 	parsing bool    // it has begun a request but not called the handler
 	muted   bool    // what it writes is dropped
+	final   bool    // its next write may be all that is left to do for the request
 }
 
 // link is what belongs to one client's connection.
@@ -52,10 +52,11 @@ func connOf(ctx *fasthttp.RequestCtx) *conn { return ctx.Conn().(*conn) }
 func (c *conn) enter(state fasthttp.ConnState) {
 	switch state {
 	case fasthttp.StateActive:
+		c.sendHeld()
 		c.idle, c.parsing = false, true
 		c.tracked.AwaitHead()
 	case fasthttp.StateIdle:
-		c.idle, c.muted = true, false
+		c.idle, c.muted, c.final = true, false, false
 		c.returnBuffer()
 		c.tracked.AwaitRequest()
 	default:
@@ -66,6 +67,7 @@ func (c *conn) enter(state fasthttp.ConnState) {
 func (c *conn) Close() error {
 	c.returnBuffer()
 	if c.link != nil {
+		c.sendHeld()
 		c.close()
 	}
 	return nil
@@ -93,8 +95,8 @@ func (c *conn) Read(p []byte) (int, error) {
 	case c.link != nil && c.hasEarly:
 		p[0], c.hasEarly = c.early[0], false
 		return 1, nil
-	case c.idle && c.awaitRequest != nil:
-		return c.awaitRequest(p)
+	case c.idle && c.worker != nil:
+		return c.worker.awaitRequest(p)
 	}
 	return c.wire.Read(p)
 }
@@ -103,7 +105,20 @@ func (c *conn) Write(p []byte) (int, error) {
 	if c.muted {
 		return len(p), nil
 	}
+	if c.final {
+		if c.final = false; c.worker.hold(p) {
+			return len(p), nil
+		}
+	}
+	c.sendHeld()
 	return c.wire.Write(p)
+}
+
+// sendHeld comes before anything else is done on a connection whose reply is held.
+func (c *conn) sendHeld() {
+	if c.worker != nil {
+		c.worker.sendHeld()
+	}
 }
 
 // watch calls left if the client goes away before stop is called. Nothing else

@@ -37,6 +37,7 @@ type poller struct {
 	sockets  map[int32]*socket
 	queue    []*socket // from head on
 	head     int
+	outbox   []*socket // their replies are held
 	coming   bool      // a worker has been woken and has not looked at the queue yet
 	asleep   []*worker // the most recent last
 	unused   int       // how many of those have slept since the last retirement
@@ -125,8 +126,8 @@ func (pollers) adopt(tracked *server.Conn) bool {
 			added = syscall.EpollCtl(int(epoll), syscall.EPOLL_CTL_ADD, int(fd), &event) == nil
 		})
 	})
-	if added && !s.park() {
-		p.enqueue(s)
+	if added {
+		p.release(s)
 	}
 	return added
 }
@@ -145,10 +146,14 @@ func (p *poller) forget(s *socket) {
 // because each new call forgets an event that came before it.
 func (p *poller) poll() {
 	room := make([]syscall.EpollEvent, 256)
+	ready := make([]*socket, 0, len(room))
 	_ = p.raw.Read(func(epoll uintptr) (done bool) {
 		for {
 			events := collectEvents(epoll, room)
-			p.deliver(events)
+			ready = p.claim(ready[:0], events)
+			readAhead(ready)
+			p.enqueue(ready...)
+			clear(ready)
 			if len(events) < len(room) {
 				return false
 			}
@@ -156,7 +161,8 @@ func (p *poller) poll() {
 	})
 }
 
-func (p *poller) deliver(events []syscall.EpollEvent) {
+// claim appends those of the events' sockets that were parked.
+func (p *poller) claim(ready []*socket, events []syscall.EpollEvent) []*socket {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	for _, event := range events {
@@ -168,10 +174,10 @@ func (p *poller) deliver(events []syscall.EpollEvent) {
 			s.unusual.Store(true)
 		}
 		if s.notify() {
-			p.push(s)
+			ready = append(ready, s)
 		}
 	}
-	p.summon()
+	return ready
 }
 
 func (p *poller) wake(s *socket) {
@@ -180,19 +186,21 @@ func (p *poller) wake(s *socket) {
 	}
 }
 
-func (p *poller) enqueue(s *socket) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	p.push(s)
-	p.summon()
+// release parks a socket, or queues it if it may have input.
+func (p *poller) release(s *socket) {
+	if !s.park() {
+		p.enqueue(s)
+	}
 }
 
-// push needs mu.
-func (p *poller) push(s *socket) {
+func (p *poller) enqueue(sockets ...*socket) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
 	if p.head > 0 && p.head >= len(p.queue)/2 {
 		waiting := copy(p.queue, p.queue[p.head:])
 		clear(p.queue[waiting:])
 		p.queue, p.head = p.queue[:waiting], 0
 	}
-	p.queue = append(p.queue, s)
+	p.queue = append(p.queue, sockets...)
+	p.summon()
 }

@@ -26,6 +26,8 @@ func (c *conn) setReply(response *fasthttp.Response, reply *web.Reply) web.Resul
 	setHead(&response.Header, reply.Status, reply.ContentType, reply.Header)
 	if c.mustClose(reply.Close) {
 		response.SetConnectionClose()
+	} else {
+		c.final = c.worker != nil && c.body.unread.Load() == 0
 	}
 	body := reply.Body
 	if len(body) > 0 {

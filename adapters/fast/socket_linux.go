@@ -24,6 +24,9 @@ type socket struct {
 	drained bool // the poller will hear of whatever there is to read
 	probing bool // Read returns errNothing rather than wait
 
+	ahead *parcel // input that the poller has read
+	held  *parcel // a reply that waits for others
+
 	raw           syscall.RawConn
 	in, out       transfer
 	receive, send func(fd uintptr) // methods of in and out, bound once
@@ -51,7 +54,7 @@ var errNothing = errors.New("fast: nothing to read")
 
 // park gives the socket up, unless there may be something to read.
 func (s *socket) park() bool {
-	if s.drained && s.owner.CompareAndSwap(taken, parked) {
+	if s.drained && s.ahead == nil && s.owner.CompareAndSwap(taken, parked) {
 		return true
 	}
 	s.owner.Store(taken)
@@ -80,11 +83,19 @@ func (s *socket) Read(p []byte) (int, error) {
 	if len(p) == 0 {
 		return 0, nil
 	}
-	if !s.probing {
-		n, err := s.tcpConn.Read(p)
-		s.drained = err == nil && n < len(p) && !s.unusual.Load()
-		return n, err
+	switch {
+	case s.ahead != nil:
+		return s.takeAhead(p), nil
+	case s.probing:
+		return s.probe(p)
 	}
+	n, err := s.tcpConn.Read(p)
+	s.drained = err == nil && n < len(p) && !s.unusual.Load()
+	return n, err
+}
+
+// probe reads without waiting.
+func (s *socket) probe(p []byte) (int, error) {
 	s.in.buffer = p
 	err := s.raw.Control(s.receive)
 	s.in.buffer = nil
@@ -108,20 +119,26 @@ func (s *socket) Write(p []byte) (int, error) {
 	if len(p) == 0 {
 		return 0, nil
 	}
+	n, err := s.offer(p)
+	if err != nil || n == len(p) {
+		return n, err
+	}
+	rest, err := s.tcpConn.Write(p[n:])
+	return n + rest, err
+}
+
+// offer writes what it can without waiting.
+func (s *socket) offer(p []byte) (int, error) {
 	s.out.buffer = p
 	err := s.raw.Control(s.send)
 	s.out.buffer = nil
-	switch n, errno := s.out.n, s.out.errno; {
-	case err != nil:
+	if err != nil {
 		return 0, err
-	case n == len(p):
-		return n, nil
-	case errno != 0 && errno != syscall.EAGAIN:
-		return 0, s.failure("write", errno)
-	default:
-		rest, err := s.tcpConn.Write(p[n:])
-		return n + rest, err
 	}
+	if errno := s.out.errno; errno != 0 && errno != syscall.EAGAIN {
+		return 0, s.failure("write", errno)
+	}
+	return s.out.n, nil
 }
 
 func (s *socket) failure(op string, errno syscall.Errno) error {

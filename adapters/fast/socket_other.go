@@ -3,6 +3,7 @@
 package fast
 
 import (
+	"io"
 	"net"
 
 	"github.com/lamina-http/lamina/adapters/internal/server"
@@ -15,3 +16,9 @@ func openPollers(*engine) pollers           { return pollers{} }
 func (pollers) close()                      {}
 func (pollers) prepare(c net.Conn) net.Conn { return c }
 func (pollers) adopt(*server.Conn) bool     { return false }
+
+type worker struct{}
+
+func (*worker) awaitRequest([]byte) (int, error) { return 0, io.EOF }
+func (*worker) hold([]byte) bool                 { return false }
+func (*worker) sendHeld()                        {}

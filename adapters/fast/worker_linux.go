@@ -16,14 +16,19 @@ type worker struct {
 	wakeUp    chan struct{}
 	summoned  bool
 	dismissed bool
+
+	// These are for batches; see hold.
+	othersWait bool
+	batchStart time.Time // zero between batches
+	sending    []*socket
 }
 
 // workerPatience is how long a worker sleeps unneeded before it may be ended.
 const workerPatience = 500 * time.Millisecond
 
-// summon sees that a worker will come for what is queued. It needs mu.
+// summon sees that a worker will come for what is queued or held. It needs mu.
 func (p *poller) summon() {
-	if p.coming || p.head == len(p.queue) {
+	if p.coming || p.head == len(p.queue) && len(p.outbox) == 0 {
 		return
 	}
 	p.coming = true
@@ -59,19 +64,33 @@ func (p *poller) retireUnused() {
 }
 
 // next returns a socket that has something to read, or nil if w is to end.
-func (w *worker) next() *socket {
+// holding, if not nil, goes to the outbox.
+func (w *worker) next(holding *socket) *socket {
 	p := w.poller
 	p.mu.Lock()
 	defer p.mu.Unlock()
+	if holding != nil {
+		p.outbox = append(p.outbox, holding)
+	} else {
+		w.batchStart = time.Time{}
+	}
 	for !w.dismissed {
 		if w.summoned {
 			w.summoned, p.coming = false, false
+		}
+		if len(p.outbox) > 0 && (holding == nil || p.head == len(p.queue)) {
+			w.sendOutbox()
+			holding = nil
+			continue
 		}
 		if p.head < len(p.queue) {
 			s := p.queue[p.head]
 			p.queue[p.head] = nil
 			p.head++
 			p.summon()
+			if w.othersWait = p.head < len(p.queue); w.othersWait && w.batchStart.IsZero() {
+				w.batchStart = time.Now()
+			}
 			return s
 		}
 		if w.dismissed = p.closed; w.dismissed {
@@ -92,7 +111,7 @@ func (w *worker) next() *socket {
 // run starts fasthttp's loop afresh whenever that has closed a connection.
 func (w *worker) run() {
 	for !w.dismissed {
-		w.socket, w.conn = nil, conn{server: w.poller.engine.server, awaitRequest: w.awaitRequest, idle: true}
+		w.socket, w.conn = nil, conn{server: w.poller.engine.server, worker: w, idle: true}
 		w.poller.engine.serve(&w.conn)
 	}
 }
@@ -101,9 +120,13 @@ func (w *worker) run() {
 // worker to that one.
 func (w *worker) awaitRequest(p []byte) (int, error) {
 	for {
-		if w.socket == nil || w.socket.park() {
+		var holding *socket
+		if w.socket != nil && w.socket.held != nil {
+			holding = w.socket
+		}
+		if w.socket == nil || holding != nil || w.socket.park() {
 			w.socket, w.conn.link = nil, nil
-			if w.socket = w.next(); w.socket == nil {
+			if w.socket = w.next(holding); w.socket == nil {
 				return 0, io.EOF
 			}
 			w.conn.link = &w.socket.link

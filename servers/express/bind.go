@@ -45,8 +45,14 @@ func BindSchema[T any](req *Request, s *schema.Schema) (v T, err error) {
 	return v, err
 }
 
-// BindQuery is like [Bind] for the query.
-func BindQuery[T any](req *Request) (T, error) { return bind.ReadQuery[T](req.server.unparsed, req.x) }
+// BindQuery is like [Bind] for the query, so T's fields are named by json tags.
+// For query tags, use [BindInput].
+func BindQuery[T any](req *Request) (v T, err error) {
+	if err := stack.RefuseInputTags[T](); err != nil {
+		return v, err
+	}
+	return bind.ReadQuery[T](req.server.unparsed, req.x)
+}
 
 // BindInput fills a struct whose fields are tagged path, query, header or
 // cookie, and its field Body, if any, as [Bind] would.

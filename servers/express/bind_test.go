@@ -103,3 +103,18 @@ func TestAPathTagThatThePatternLacksIsTheServersFault(t *testing.T) {
 		assert.Contains(t, s.Logs(), "add :org to the pattern")
 	})
 }
+
+func TestBindQueryRefusesTagsThatItWouldIgnore(t *testing.T) {
+	type paging struct {
+		Limit int `query:"limit" default:"20"`
+	}
+	serve(t, func(app *express.App) {
+		app.Get("/", func(req request, _ response) error {
+			_, err := express.BindQuery[struct{ paging }](req)
+			return err
+		})
+	}, func(t *testing.T, s server) {
+		assert.Equal(t, 500, s.Get("/?limit=5").Status)
+		assert.Contains(t, s.Logs(), "as BindInput does")
+	})
+}

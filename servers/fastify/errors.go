@@ -1,7 +1,9 @@
 package fastify
 
 import (
+	"cmp"
 	"errors"
+	"net/http"
 
 	"github.com/lamina-http/lamina/servers/internal/reply"
 	"github.com/lamina-http/lamina/web"
@@ -58,8 +60,30 @@ type errorBody struct {
 	Message    string `json:"message"`
 }
 
-// fail shows err to the onError hooks, and has the nearest willing handler answer it.
-func (r *Request) fail(err error) {
+func hasStatus(err error) bool {
+	_, found := errors.AsType[interface {
+		error
+		HTTPStatus() int
+	}](err)
+	return found
+}
+
+// chosenStatus returns the error status that a hook or handler set before it
+// returned an error that has none, as in reply.code(404) and throw, or else 0.
+func (r *Request) chosenStatus(err error) int {
+	_, panicked := errors.AsType[*web.PanicError](err)
+	status := r.x.Status()
+	if status < http.StatusBadRequest || status == r.endpoint.route.options.status || panicked || hasStatus(err) {
+		return 0
+	}
+	return status
+}
+
+func (r *Request) fail(err error) { r.failWith(0, err) }
+
+// failWith shows err to the onError hooks, and has the nearest willing handler
+// answer it. A status other than 0 takes the place of an unknown error's 500.
+func (r *Request) failWith(status int, err error) {
 	e := r.endpoint
 	guest := e.server.shared.guestOnError
 	if guest == nil {
@@ -72,7 +96,7 @@ func (r *Request) fail(err error) {
 	}
 	for _, handle := range e.errorHandlers {
 		r.x.DiscardReply()
-		r.x.SetStatus(web.AsError(err).Status)
+		r.x.SetStatus(cmp.Or(status, web.AsError(err).Status))
 		failure := try(func() error { return handle(err, r) })
 		if failure == nil && r.x.ReplyForm() != web.FormNone {
 			r.x.Handled(err)
@@ -84,6 +108,9 @@ func (r *Request) fail(err error) {
 		if panicked, ok := errors.AsType[*web.PanicError](err); ok && !errors.Is(failure, panicked) {
 			r.logFailure("request failed", err) // nobody else will see this one
 		}
+		if !errors.Is(failure, err) || hasStatus(failure) {
+			status = 0
+		}
 		err = failure
 	}
 	if guest != nil {
@@ -91,6 +118,10 @@ func (r *Request) fail(err error) {
 		return
 	}
 	public := r.x.Fail(err)
+	if status != 0 && public.Status == http.StatusInternalServerError {
+		public = web.AsError(web.NewError(status, ""))
+		r.x.SetStatus(status)
+	}
 	body := errorBody{public.Status, reply.ValidText(ErrorCode(public)), reply.StatusText(public.Status), reply.ValidText(public.Message)}
 	// An error must get through even if it does not fit the route's schema for its status.
 	if r.encoder().Send(r.x, web.TypeJSON, body) != nil {

@@ -8,7 +8,7 @@ import (
 
 func (r *Request) lifecycle() {
 	if err := r.run(); err != nil {
-		r.fail(err)
+		r.failWith(r.chosenStatus(err), err)
 	}
 	if len(r.endpoint.hooks.stages[onSend]) > 0 {
 		r.finish()

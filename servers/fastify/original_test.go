@@ -46,7 +46,3 @@ func inTurn(setUp func(*fastify.App), options ...fastify.Option) func() (web.Han
 		}), err
 	}
 }
-
-func departures() map[string]replay.Departure {
-	return nil
-}

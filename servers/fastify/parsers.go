@@ -1,7 +1,6 @@
 package fastify
 
 import (
-	"errors"
 	"io"
 	"net/http"
 	"strings"
@@ -61,11 +60,7 @@ func (e *endpoint) parserFor(contentType string, empty bool) Parser {
 
 func (p Parser) parse(r *Request, body io.Reader) (*schema.Value, error) {
 	value, err := p(r, body)
-	type statusError interface {
-		error
-		HTTPStatus() int
-	}
-	if _, hasStatus := errors.AsType[statusError](err); err != nil && !hasStatus {
+	if err != nil && !hasStatus(err) {
 		err = &web.Error{Status: http.StatusBadRequest, Message: "the body could not be parsed", Cause: err}
 	}
 	return &value, err

@@ -67,6 +67,9 @@ func (l *library) parse(part string, document *string) (*schema.Schema, error) {
 		return known, nil
 	}
 	s, err := schema.Parse([]byte(*document), l.options...)
+	if err != nil && strings.HasSuffix(err.Error(), "WithDocument") {
+		err = fmt.Errorf("%w, or here with AddSchema in this scope or one around it", err)
+	}
 	if err != nil {
 		return nil, fmt.Errorf("the %s schema: %w", part, err)
 	}

@@ -76,6 +76,10 @@ func asAjv(fault *bodyparse.Error) string {
 		return object + " must have required property '" + name + "'"
 	case "additionalProperties":
 		return object + " must NOT have additional properties: '" + name + "'"
+	case "items", "additionalItems":
+		if fault.Message == "is not allowed" { // the first item past a closed tuple
+			return object + " must NOT have more than " + name + " items"
+		}
 	case "dependentRequired":
 		if cause, err := strconv.Unquote(strings.TrimSuffix(strings.TrimPrefix(fault.Message, "is required when "), " is present")); err == nil {
 			return object + " must have property " + name + " when property " + cause + " is present"
@@ -127,9 +131,7 @@ func ajvCause(rule, message string) string {
 	case "pattern":
 		ours, theirs = "must match the pattern ", `must match pattern "%s"`
 	case "format":
-		if strings.HasPrefix(message, "must be a date and time") {
-			return `must match format "date-time"`
-		}
+		message, _, _ = strings.Cut(message, ", such as ")
 		ours, theirs = "must be a valid ", `must match format "%s"`
 	}
 	if argument, ok := strings.CutPrefix(message, ours); ok && ours != "" {

@@ -11,7 +11,7 @@ import (
 var (
 	errNextTwice      = errors.New("hono: Next was called twice by one handler")
 	errNextAfterReply = errors.New("hono: a handler replied and then called Next; return after replying")
-	errNoReply        = errors.New("hono: a handler returned without replying or calling Next")
+	errNoReply        = errors.New("hono: a handler returned without replying or calling Next; to send no body, use Empty")
 )
 
 // NewExchange allocates the exchange and its context as one.

@@ -70,8 +70,14 @@ func Bind[T any](c *Context) (T, error) { return bind.Read[T](c.server.codecs.js
 // is not kept, and its files last until the request ends.
 func BindForm[T any](c *Context) (T, error) { return bind.Read[T](c.server.codecs.form, c.x) }
 
-// BindQuery is like [Bind] for the query.
-func BindQuery[T any](c *Context) (T, error) { return bind.ReadQuery[T](c.server.codecs.form, c.x) }
+// BindQuery is like [Bind] for the query, so T's fields are named by json tags.
+// For query tags, use [BindInput].
+func BindQuery[T any](c *Context) (v T, err error) {
+	if err := stack.RefuseInputTags[T](); err != nil {
+		return v, err
+	}
+	return bind.ReadQuery[T](c.server.codecs.form, c.x)
+}
 
 // BindInput fills a struct whose fields are tagged path, query, header or
 // cookie, and its field Body, if any, from the JSON body.

@@ -9,6 +9,7 @@ import (
 	"github.com/lamina-http/lamina/schema"
 	"github.com/lamina-http/lamina/servers/internal/bind"
 	"github.com/lamina-http/lamina/servers/internal/setup"
+	"github.com/lamina-http/lamina/servers/internal/stack"
 )
 
 // Target is the part of a request that a [Validator] checks.
@@ -93,6 +94,9 @@ func newReader[T any](codecs *codecs, target Target, s *schema.Schema) (reader[T
 	case TargetForm:
 	default:
 		return nil, errors.New("unknown target; use one of the Target constants")
+	}
+	if err := stack.RefuseInputTags[T](); err != nil {
+		return nil, err
 	}
 	body, err := compiler.Body(reflect.TypeFor[T](), s)
 	return func(c *Context, value *T) error { return read(body, c.x, value) }, err

@@ -49,3 +49,26 @@ func TestAMissingValidatorOrParameterIsTheServersFault(t *testing.T) {
 		assert.Contains(t, s.Logs(), "add :id to the pattern")
 	})
 }
+
+func TestInputTagsAreRefusedWhereTheyWouldBeIgnored(t *testing.T) {
+	type paging struct {
+		Limit int `query:"limit" default:"20"`
+	}
+	type twoWays struct {
+		Limit int `query:"limit" json:"limit"`
+	}
+	for _, target := range []hono.Target{hono.TargetJSON, hono.TargetForm, hono.TargetQuery} {
+		app := hono.New()
+		app.Post("/", hono.Validator[paging](app, target), say("ok"))
+		_, err := app.Build()
+		assert.ErrorContains(t, err, `field Limit of hono_test.paging is tagged query:"limit"`)
+	}
+	serve(t, func(app *hono.App) {
+		app.Get("/ignored", echo(hono.BindQuery[*paging]))
+		app.Get("/named", echo(hono.BindQuery[twoWays]))
+	}, func(t *testing.T, s server) {
+		assert.Equal(t, 500, s.Get("/ignored?limit=5").Status)
+		assert.Contains(t, s.Logs(), "as BindInput does")
+		styletest.Expect(t, s.Get("/named?limit=5"), 200, `{"limit":5}`)
+	})
+}

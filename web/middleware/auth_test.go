@@ -142,6 +142,7 @@ func TestJWTRefusesABadConfig(t *testing.T) {
 	for message, config := range map[string]jwt.Config{
 		"not empty":          {},
 		"either":             {Secret: []byte("k"), Keyfunc: keys},
+		"has 31 bytes":       {Secret: make([]byte, 31)},
 		"needs Algorithms":   {Keyfunc: keys},
 		`"none"`:             {Keyfunc: keys, Algorithms: []string{"none"}},
 		`"hs256"`:            {Secret: []byte("k"), Algorithms: []string{"hs256"}},

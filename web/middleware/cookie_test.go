@@ -34,9 +34,10 @@ func cookieRoutes(prefix string, config signedcookie.Config) styles.Group {
 const awkward = "a b+c.d;é=%41\r\n"
 
 func TestSignedCookies(t *testing.T) {
+	earlier, current := []byte(strings.Repeat("o", 32)), []byte(strings.Repeat("n", 32))
 	app := styles.App{Groups: []styles.Group{
-		cookieRoutes("/old", signedcookie.Config{Secrets: []string{"old"}}),
-		cookieRoutes("/new", signedcookie.Config{Secrets: []string{"new", "old"}}),
+		cookieRoutes("/old", signedcookie.Config{Secrets: [][]byte{earlier}}),
+		cookieRoutes("/new", signedcookie.Config{Secrets: [][]byte{current, earlier}}),
 	}}
 	styles.Run(t, app, func(t *testing.T, s *server) {
 		issue := func(base, value string) string {
@@ -78,12 +79,16 @@ func TestSignaturesAreThoseOfCookieParser(t *testing.T) {
 			row{request: "GET /node/get/sid", send: headers{"Cookie": cookie}, body: "true " + value},
 			row{request: "GET /node/set?v=" + url.QueryEscape(value), want: headers{"Set-Cookie": cookie + "; Path=/; HttpOnly; SameSite=Lax"}})
 	}
-	table(t, styles.App{Groups: []styles.Group{cookieRoutes("/node", signedcookie.Config{Secrets: []string{"keyboard cat"}, CookieParser: true})}}, rows...)
+	table(t, styles.App{Groups: []styles.Group{cookieRoutes("/node", signedcookie.Config{Secrets: [][]byte{[]byte("keyboard cat")}, CookieParser: true})}}, rows...)
 }
 
-func TestSignedCookiesNeedAKey(t *testing.T) {
-	for _, secrets := range [][]string{nil, {"key", ""}} {
-		_, err := signedcookie.New(signedcookie.Config{Secrets: secrets})
-		assert.ErrorContains(t, err, "Secrets")
+func TestSignedCookiesNeedALongKey(t *testing.T) {
+	for message, config := range map[string]signedcookie.Config{
+		"at least one key":        {},
+		"Secrets[1] has 31 bytes": {Secrets: [][]byte{make([]byte, 32), make([]byte, 31)}},
+		"Secrets[0] has 0 bytes":  {Secrets: [][]byte{nil}, CookieParser: true},
+	} {
+		_, err := signedcookie.New(config)
+		assert.ErrorContains(t, err, message)
 	}
 }

@@ -19,6 +19,7 @@ func page(title string) []byte {
 <title>` + html.EscapeString(title) + `</title>
 <link rel="icon" href="data:,">
 <link rel="stylesheet" href="docs/swagger-ui.css">
+<body style="margin: 0">
 <div id="ui"></div>
 <script src="docs/swagger-ui-bundle.js"></script>
 <script src="docs/start.js"></script>

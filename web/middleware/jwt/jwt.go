@@ -18,7 +18,8 @@ import (
 // Config says which tokens to accept. It needs either Secret or Keyfunc. A token
 // must have an expiry.
 type Config struct {
-	// Secret is an HMAC key. Use 32 random bytes or more.
+	// Secret is an HMAC key of 32 random bytes or more. One token is enough to
+	// search for a shorter key, so only a Keyfunc may supply one.
 	Secret []byte
 	// Keyfunc finds the key for a token, such as a public key by its id. Its
 	// error is answered with 401, unless it is a *web.Error: return one with
@@ -33,6 +34,8 @@ type Config struct {
 	// Leeway allows for clocks that differ.
 	Leeway time.Duration
 }
+
+const minSecretBytes = 32
 
 var claimsKey = web.NewKey[jwt.MapClaims]("JWT claims")
 
@@ -111,6 +114,9 @@ func NewVerifier(config Config) (*Verifier, error) {
 		if _, isHMAC := method.(*jwt.SigningMethodHMAC); len(config.Secret) > 0 && !isHMAC {
 			return nil, fmt.Errorf("jwt: %s needs a public key, not a Secret; return it from a Keyfunc", name)
 		}
+	}
+	if size := len(config.Secret); size > 0 && size < minSecretBytes {
+		return nil, fmt.Errorf("jwt: the Secret has %d bytes; it needs %d or more, or it can be guessed from a token", size, minSecretBytes)
 	}
 	options := []jwt.ParserOption{
 		jwt.WithValidMethods(slices.Clone(config.Algorithms)), jwt.WithExpirationRequired(), jwt.WithJSONNumber(),

@@ -11,7 +11,8 @@ import (
 )
 
 func Example() {
-	signer, err := signedcookie.New(signedcookie.Config{Secrets: []string{"read 32 random bytes from a vault"}})
+	secret := []byte("read 32 random bytes from a vault")
+	signer, err := signedcookie.New(signedcookie.Config{Secrets: [][]byte{secret}})
 	if err != nil {
 		log.Fatal(err)
 	}

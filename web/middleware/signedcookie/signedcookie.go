@@ -19,12 +19,13 @@ import (
 
 // Config holds the keys.
 type Config struct {
-	// Secrets are HMAC keys. The first signs and all verify, so that a key can
-	// be replaced without logging everybody out. Use 32 random bytes or more.
-	Secrets []string
+	// Secrets are HMAC keys of 32 random bytes or more. The first signs and all
+	// verify, so that a key can be replaced without logging everybody out.
+	Secrets [][]byte
 	// CookieParser signs as Express's cookie-parser does, so that the cookies
 	// of a Node server stay valid. That signature leaves out the cookie's name,
-	// so a client can move a value from one signed cookie to another.
+	// so a client can move a value from one signed cookie to another. It also
+	// admits shorter keys, since that server's are what they are.
 	CookieParser bool
 }
 
@@ -33,10 +34,20 @@ type Signer struct{ config Config }
 
 // New checks the configuration and returns a signer.
 func New(config Config) (*Signer, error) {
-	if len(config.Secrets) == 0 || slices.Contains(config.Secrets, "") {
-		return nil, errors.New("signedcookie: Secrets needs at least one key, and none may be empty")
+	if len(config.Secrets) == 0 {
+		return nil, errors.New("signedcookie: Secrets needs at least one key")
+	}
+	minBytes := 32
+	if config.CookieParser {
+		minBytes = 1
 	}
 	config.Secrets = slices.Clone(config.Secrets)
+	for i, secret := range config.Secrets {
+		if len(secret) < minBytes {
+			return nil, fmt.Errorf("signedcookie: Secrets[%d] has %d bytes; it needs %d or more", i, len(secret), minBytes)
+		}
+		config.Secrets[i] = slices.Clone(secret)
+	}
 	return &Signer{config}, nil
 }
 
@@ -80,11 +91,11 @@ func (s *Signer) Get(request web.Carrier, name string) (value string, valid bool
 	return "", false
 }
 
-func (s *Signer) sign(secret, name, value string) string {
+func (s *Signer) sign(secret []byte, name, value string) string {
 	if !s.config.CookieParser {
 		value = name + "=" + value
 	}
-	mac := hmac.New(sha256.New, []byte(secret))
+	mac := hmac.New(sha256.New, secret)
 	mac.Write([]byte(value))
 	return base64.RawStdEncoding.EncodeToString(mac.Sum(nil))
 }
