@@ -1,3 +1,4 @@
+// These tests are the behaviour that every adapter must share.
 package adapters_test
 
 import (

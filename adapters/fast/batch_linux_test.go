@@ -51,14 +51,14 @@ func TestNoReplyWaitsForAHandlerThatBlocks(t *testing.T) {
 			if i == blocker {
 				c.Send(get("/before") + get("/blocks"))
 			} else {
-				c.Send(get(fmt.Sprint("/", round, i)))
+				c.Send(get(fmt.Sprintf("/%d/%d", round, i)))
 			}
 		}
 		for i, c := range conns {
 			if i == blocker {
 				require.Equal(t, "/before", c.Receive().Body)
 			} else {
-				require.Equal(t, fmt.Sprint("/", round, i), c.Receive().Body)
+				require.Equal(t, fmt.Sprintf("/%d/%d", round, i), c.Receive().Body)
 			}
 		}
 		proceed <- struct{}{}
