@@ -82,6 +82,6 @@ func Stop(ctx context.Context, h Handler) (err error) {
 type Codec interface {
 	// Append appends the JSON form of v to dst.
 	Append(dst []byte, v any) ([]byte, error)
-	// Decode reads one JSON document from r into the pointer v.
+	// Decode reads one JSON document from r into the pointer v. It must not keep r.
 	Decode(r io.Reader, v any) error
 }

@@ -41,7 +41,7 @@ func budget(style, engine string, lean bool, route routes.Route) (n int) {
 			n++ // fasthttp's, for a streamed body
 		}
 		if untyped {
-			n += 4 // Bind's target, and the bytes that it keeps for a second call
+			n += 3 // Bind's target, and the bytes that it keeps for a second call
 		}
 	}
 	return n

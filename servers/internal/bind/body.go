@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"reflect"
 	"strings"
+	"sync"
 
 	"github.com/lamina-http/lamina/bodyparse"
 	"github.com/lamina-http/lamina/internal/fields"
@@ -85,13 +86,25 @@ func (b *Body) Accepts(kind bodyparse.Kind) bool { return b.rules.Accept.Has(kin
 // than a multipart one there for later readers.
 func (b *Body) Keep(x *web.Exchange, target any) error {
 	contentType := b.contentType(x)
-	if kind := bodyparse.MediaKind(contentType); b.decoder == nil || kind != bodyparse.KindMultipart && b.Accepts(kind) {
-		if _, err := x.BodyBytes(); err != nil {
-			return err
-		}
+	if kind := bodyparse.MediaKind(contentType); b.decoder != nil && (kind == bodyparse.KindMultipart || !b.Accepts(kind)) {
+		return b.decode(x, contentType, x.Body(), target)
 	}
-	return b.decode(x, contentType, x.Body(), target)
+	data, err := x.BodyBytes()
+	if err != nil {
+		return err
+	}
+	if b.decoder == nil { // the target may keep the reader
+		return readUnparsed(bytes.NewReader(data), target)
+	}
+	r := keptReaders.Get().(*bytes.Reader)
+	r.Reset(data)
+	err = b.decode(x, contentType, r, target)
+	r.Reset(nil)
+	keptReaders.Put(r)
+	return err
 }
+
+var keptReaders = sync.Pool{New: func() any { return new(bytes.Reader) }}
 
 // Decode reads r, which is the request's body or stands for it, into the
 // pointer target. Files that it spools are removed when the request ends.
