@@ -45,6 +45,7 @@ type pet struct {
 
 func petsApp() *fastify.App {
 	app := fastify.New()
+	app.AddContentTypeParser("text/csv", textParser(nil))
 	fastify.Get(app, "/owners/:id/pets", func(*fastify.Request, struct {
 		ID     int      `path:"id" minimum:"1"`
 		Limit  *int     `query:"limit" maximum:"50"`
@@ -96,6 +97,7 @@ func TestTheDocumentDescribesTheRoutes(t *testing.T) {
 
 	create := paths["/pets"].Post
 	assert.True(t, create.RequestBody.Value.Required)
+	assert.Equal(t, []string{typeJSON, "text/csv"}, sortedKeys(create.RequestBody.Value.Content))
 	assert.Equal(t, "#/components/schemas/pet", create.RequestBody.Value.Content.Get(typeJSON).Schema.Ref)
 	assert.Equal(t, []string{"201", "400", "401", "409", "413", "415", "default"}, sortedKeys(create.Responses.Map()))
 	assert.Equal(t, "#/components/schemas/aged", replySchema(create, "409").Ref)

@@ -107,7 +107,9 @@ func bodyContent(body *bind.Body, custom []string) openapi.Content {
 	offer("application/x-www-form-urlencoded", bodyparse.KindForm, declares(schema.TypeObject) && !files)
 	offer("multipart/form-data", bodyparse.KindMultipart, declares(schema.TypeObject))
 	for _, mediaType := range custom {
-		content[mediaType] = s
+		if !files { // a parser's value cannot hold one
+			content[mediaType] = s
+		}
 	}
 	return content
 }
