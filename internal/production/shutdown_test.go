@@ -76,6 +76,22 @@ func TestReadinessFailsWhileTheServerStillServes(t *testing.T) {
 	})
 }
 
+func TestAnEndlessStreamCanEndWithTheServer(t *testing.T) {
+	app := styles.App{Routes: []styles.Route{notes("/", func(ctx context.Context, yield func(note, error) bool) {
+		for x := web.FromContext(ctx); !x.Conn().Draining && ctx.Err() == nil; {
+			time.Sleep(time.Millisecond)
+		}
+		yield(note{"goodbye"}, ctx.Err())
+	})}}
+	styles.Run(t, app, func(t *testing.T, s *enginetest.Server) {
+		conn, response := open(t, s, "/")
+		s.Signal()
+		assert.JSONEq(t, `{"text":"goodbye"}`, string(must(io.ReadAll(response.Body))))
+		require.NoError(t, errors.Join(conn.Close(), s.Stop()))
+		assert.Empty(t, s.Logs())
+	})
+}
+
 type journal chan string
 
 func (j journal) hook(name string) func(context.Context) error {

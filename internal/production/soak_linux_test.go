@@ -56,8 +56,17 @@ func warmUp(t *testing.T, p *process) usage {
 	for style, addr := range p.addrs {
 		repeat(once, newTally(t), style, addr, 0, good)
 	}
-	require.Equal(t, fresh.Descriptors, p.settle(func(u usage) bool { return u.Descriptors == fresh.Descriptors }).Descriptors)
-	return p.usage()
+	// Spare workers in the baseline would hide as many leaked goroutines.
+	const workersRetire = 1200 * time.Millisecond
+	goroutines, changed := 0, time.Now()
+	warm := p.settle(func(u usage) bool {
+		if u.Goroutines != goroutines {
+			goroutines, changed = u.Goroutines, time.Now()
+		}
+		return u.Descriptors == fresh.Descriptors && time.Since(changed) > workersRetire
+	})
+	require.Equal(t, fresh.Descriptors, warm.Descriptors)
+	return warm
 }
 
 func TestSoakIdleConnections(t *testing.T) {
