@@ -111,8 +111,8 @@ func TestTimeoutHandlerEndsTheContextInside(t *testing.T) {
 		assert.Equal(t, 503, reply.Status)
 		assert.Equal(t, "too slow", reply.Body)
 		assert.ErrorIs(t, await(t, ended), context.DeadlineExceeded)
-		await(t, ended)
-		await(t, ended)
+		assert.NoError(t, await(t, ended))
+		assert.NoError(t, await(t, ended))
 	})
 }
 
