@@ -15,6 +15,10 @@ import (
 // A reply is held only while others are queued, and only in the first moments of a
 // batch. If a later handler blocks, the worker that takes over sends it first.
 
+// batchSockets is how many are read in one run. More would leave the cache before
+// they are served.
+const batchSockets = 64
+
 // batchSpan is how long after its start a batch still takes replies.
 const batchSpan = 50 * time.Microsecond
 

@@ -145,7 +145,7 @@ func (p *poller) forget(s *socket) {
 // poll runs until the epoll instance is closed. It stays inside one call of Read,
 // because each new call forgets an event that came before it.
 func (p *poller) poll() {
-	room := make([]syscall.EpollEvent, 256)
+	room := make([]syscall.EpollEvent, batchSockets)
 	ready := make([]*socket, 0, len(room))
 	_ = p.raw.Read(func(epoll uintptr) (done bool) {
 		for {
@@ -157,6 +157,9 @@ func (p *poller) poll() {
 			if len(events) < len(room) {
 				return false
 			}
+			// Let a worker serve these while they are in the cache. The rest keep
+			// their order in the kernel, and take no parcels meanwhile.
+			runtime.Gosched()
 		}
 	})
 }
