@@ -7,7 +7,7 @@ import (
 	"io"
 	"strings"
 
-	"github.com/santhosh-tekuri/jsonschema/v6"
+	"github.com/google/jsonschema-go/jsonschema"
 
 	"github.com/lamina-http/lamina/bodyparse"
 	"github.com/lamina-http/lamina/serialize"
@@ -120,9 +120,10 @@ func (c *standardCodec) Decode(r io.Reader, v any) error {
 }
 
 // rivalValidator checks the body with a schema library, which needs its own
-// parse of it, and then reads it into a T that has no rules.
+// parse of it, and then reads it into a T that has no rules. The example servers
+// share this binary, so the library must be one that builds nothing at start-up.
 func rivalValidator[T any](w *workload, document string) peer {
-	return peer{"jsonschema/v6", w.decoding("jsonschema + body parser", func() (decodeFunc, error) {
+	return peer{"jsonschema-go", w.decoding("jsonschema + body parser", func() (decodeFunc, error) {
 		rules, err := compileRivalSchema(document)
 		if err != nil {
 			return nil, err
@@ -131,8 +132,11 @@ func rivalValidator[T any](w *workload, document string) peer {
 		var buffer bytes.Buffer
 		return func(body io.Reader) error {
 			buffer.Reset()
-			value, err := jsonschema.UnmarshalJSON(io.TeeReader(body, &buffer))
-			if err != nil {
+			if _, err := buffer.ReadFrom(body); err != nil {
+				return err
+			}
+			var value any
+			if err := json.Unmarshal(buffer.Bytes(), &value); err != nil {
 				return err
 			}
 			if err := rules.Validate(value); err != nil {
@@ -143,16 +147,10 @@ func rivalValidator[T any](w *workload, document string) peer {
 	})}
 }
 
-func compileRivalSchema(document string) (*jsonschema.Schema, error) {
-	const address = "urn:lamina:body"
-	parsed, err := jsonschema.UnmarshalJSON(strings.NewReader(document))
-	if err != nil {
+func compileRivalSchema(document string) (*jsonschema.Resolved, error) {
+	var parsed jsonschema.Schema
+	if err := json.Unmarshal([]byte(document), &parsed); err != nil {
 		return nil, err
 	}
-	compiler := jsonschema.NewCompiler()
-	compiler.AssertFormat()
-	if err := compiler.AddResource(address, parsed); err != nil {
-		return nil, err
-	}
-	return compiler.Compile(address)
+	return parsed.Resolve(nil)
 }
