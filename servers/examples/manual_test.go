@@ -42,11 +42,12 @@ func Example_server() {
 		ID int64 `path:"id" minimum:"1"`
 	}
 	type user struct {
-		ID int64 `json:"id"`
+		ID   int64  `json:"id"`
+		Name string `json:"name"`
 	}
 	app := fastify.New()
 	fastify.Get(app, "/users/:id", func(_ *fastify.Request, in input) (user, error) {
-		return user{ID: in.ID}, nil
+		return user{ID: in.ID, Name: "Ada"}, nil
 	})
 	h, err := app.Build()
 	if err == nil {

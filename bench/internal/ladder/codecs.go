@@ -152,5 +152,23 @@ func compileRivalSchema(document string) (*jsonschema.Resolved, error) {
 	if err := json.Unmarshal([]byte(document), &parsed); err != nil {
 		return nil, err
 	}
+	assertFormats(&parsed)
 	return parsed.Resolve(nil)
+}
+
+// assertFormats gives the library, which checks no formats, patterns to check.
+func assertFormats(s *jsonschema.Schema) {
+	if s == nil {
+		return
+	}
+	switch s.Format {
+	case "email":
+		s.Pattern = `^[^@\s]+@[^@\s]+$`
+	case "date-time":
+		s.Pattern = `^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d+)?(Z|[+-]\d\d:\d\d)$`
+	}
+	assertFormats(s.Items)
+	for _, property := range s.Properties {
+		assertFormats(property)
+	}
 }

@@ -36,12 +36,12 @@ func Print(w io.Writer, f *result.File) {
 func PrintCaveats(w io.Writer, f *result.File) {
 	failures := &table.Table{Title: "Failed, and in no figure above", Header: []string{"server", "workload", "route", "kind", "count", "first case"}, Labels: 6}
 	for _, x := range f.Failures {
-		failures.Add(x.Subject.String(), x.Workload, x.Route, x.Kind, table.Whole(float64(x.Count)), x.Message)
+		failures.Add(x.String(), x.Workload, x.Route, x.Kind, table.Whole(float64(x.Count)), x.Message)
 	}
 	failures.Print(w)
 	skipped := &table.Table{Title: "Skipped", Header: []string{"server", "reason"}, Labels: 2}
 	for _, x := range f.Skipped {
-		skipped.Add(x.Subject.String(), x.Reason)
+		skipped.Add(x.String(), x.Reason)
 	}
 	skipped.Print(w)
 	for _, note := range f.Notes {

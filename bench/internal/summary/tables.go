@@ -87,11 +87,11 @@ func ratioLabels(r result.Ratio) [2]string {
 	case r.Connections != r.AgainstConnections:
 		return [2]string{fmt.Sprintf("%s, %d connections", r.Subject, r.Connections), fmt.Sprintf("%d connections", r.AgainstConnections)}
 	case r.Subject == r.Against:
-		return [2]string{r.Subject.String(), "its own copy"}
+		return [2]string{r.String(), "its own copy"}
 	case r.Engine == r.Against.Engine:
-		return [2]string{r.Subject.String(), name(r.Against)}
+		return [2]string{r.String(), name(r.Against)}
 	}
-	return [2]string{r.Subject.String(), r.Against.String()}
+	return [2]string{r.String(), r.Against.String()}
 }
 
 func latencyTable(f *result.File) *table.Table {

@@ -45,7 +45,7 @@ func TestSendsExactlyWhatIsAskedFor(t *testing.T) {
 	client, count := start(t, func(n int64, w http.ResponseWriter) {
 		w.Header().Set("Date", time.Unix(n*100_000, 0).UTC().Format(http.TimeFormat))
 		w.Header().Set("Content-Length", fmt.Sprint(4*pongs))
-		io.WriteString(w, strings.Repeat("pong", pongs))
+		_, _ = io.WriteString(w, strings.Repeat("pong", pongs))
 	})
 	for _, n := range []int{1, 0, 40, 9} {
 		require.NoError(t, client.Send(n))
@@ -55,12 +55,12 @@ func TestSendsExactlyWhatIsAskedFor(t *testing.T) {
 
 func TestEveryReplyIsChecked(t *testing.T) {
 	for want, handle := range map[string]func(int64, http.ResponseWriter){
-		"not a pong":         func(_ int64, w http.ResponseWriter) { io.WriteString(w, "pang") },
+		"not a pong":         func(_ int64, w http.ResponseWriter) { _, _ = io.WriteString(w, "pang") },
 		"418":                func(_ int64, w http.ResponseWriter) { w.WriteHeader(http.StatusTeapot) },
 		"declares no length": func(_ int64, w http.ResponseWriter) { w.(http.Flusher).Flush() },
 		"closed":             func(int64, http.ResponseWriter) { panic(http.ErrAbortHandler) },
 		"differs from the first": func(n int64, w http.ResponseWriter) {
-			io.WriteString(w, map[bool]string{false: "pong", true: "ponG"}[n == 7])
+			_, _ = io.WriteString(w, map[bool]string{false: "pong", true: "ponG"}[n == 7])
 		},
 	} {
 		client, _ := start(t, handle)
